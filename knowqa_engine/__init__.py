@@ -1,0 +1,1 @@
+"""Short, cited answers from a memory of documents and told facts."""

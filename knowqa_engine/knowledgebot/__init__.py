@@ -1,0 +1,1 @@
+"""The Knowledgebot pipeline (On, Kim and Zhang)."""

@@ -1,0 +1,1 @@
+"""From text to sentences, terms and Universal Dependencies parses."""

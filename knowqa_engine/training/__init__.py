@@ -1,0 +1,1 @@
+"""Rebuilds every shipped weight file. Nothing at run time imports this package."""

@@ -1,0 +1,156 @@
+"""Assembles the blocks that every format yields into passages: heading paths, whole lists, even lengths."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from knowqa_engine.documents.limits import MAX_TEXT_CHARS, require_within
+from knowqa_engine.documents.lines import ITEM, clean, ends_sentence, one_line
+from knowqa_engine.documents.passage import HEADING_SEPARATOR, Contents, Passage, Place
+from knowqa_engine.language.segment import sentence_spans
+
+MAX_PASSAGE_CHARS = 1500
+MAX_HEADING_CHARS = 250
+MINOR_LEVEL = 20  # of a heading that only looks like one; it ranks below all that are marked up
+_QUESTION_LEVEL = 30
+_QUESTION = re.compile(r"(?:(?:Q|Question|В|Вопрос) ?\d*[:.] )?(?P<asked>(?:[\d.]+ )?\w(?:(?![.!?] [A-ZА-Я]).)*\?)")
+_ANSWER_LABEL = re.compile(r"(?:A|Answer|О|Ответ): ")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Closes the open headings of its level and deeper. One with no text does only that."""
+
+    text: str
+    level: int
+    place: Place = field(default_factory=Place)
+
+
+Block = Heading | Passage
+
+
+def assemble(blocks: Iterable[Block], pages: int | None = None, warnings: Iterable[str] = ()) -> Contents:
+    passages = _under_headings(_with_lists(_with_questions(_cleaned(blocks))))
+    return Contents(tuple(piece for passage in passages for piece in _split(passage)), pages, tuple(warnings))
+
+
+def join(parts: Sequence[Passage], separator: str, kind: str) -> Passage:
+    first = parts[0]
+    offset, page_breaks, cues = 0, list[int](), []
+    for part in parts:
+        if first.place.page and part.place.page:
+            page_breaks += [offset] * (part.place.page - first.place.page - len(page_breaks))
+            page_breaks += [offset + at for at in part.page_breaks]
+        if offset and part.place.seconds is not None:
+            cues.append((offset, part.place.seconds))
+        offset += len(part.text) + len(separator)
+    return Passage(separator.join(part.text for part in parts), first.place, tuple(page_breaks), kind, tuple(cues))
+
+
+def as_item(marker: str, blocks: Iterable[Block]) -> Iterator[Block]:
+    """Everything inside one list item, with its number or bullet in front."""
+    for block in blocks:
+        if isinstance(block, Heading) or block.kind == "row":
+            yield block
+        elif block.text.strip():
+            yield join([Passage(marker, block.place), block], " ", "list") if marker else replace(block, kind="list")
+            marker = ""
+
+
+def _cleaned(blocks: Iterable[Block]) -> Iterator[Block]:
+    total = 0
+    for block in blocks:
+        total += len(block.text)
+        require_within(total, MAX_TEXT_CHARS, "characters of text")
+        text = clean(block.text)
+        if isinstance(block, Passage):
+            if text:
+                yield block if text == block.text else replace(block, text=text)
+        elif len(text) > MAX_HEADING_CHARS:  # a paragraph in a heading's style
+            yield Passage(text, block.place)
+        else:
+            yield replace(block, text=one_line(text))
+
+
+def _with_questions(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A question on a line of its own heads its answer, as on a FAQ page."""
+    for block in blocks:
+        if isinstance(block, Heading) or block.kind in ("row", "code"):
+            yield block
+            continue
+        start = 0
+        for line in re.finditer(rf"(?m)^.{{1,{MAX_HEADING_CHARS}}}\?$", block.text) if "?" in block.text else ():
+            is_item = block.kind == "list" and line.end() == len(block.text)
+            if not is_item and (question := _QUESTION.fullmatch(line[0])):
+                if line.start() > start:
+                    yield block.cut(start, line.start() - 1)
+                yield Heading(question["asked"], _QUESTION_LEVEL, block.place_at(line.start()))
+                start = line.end() + 1
+                block = replace(block, kind="prose")
+        if start < len(block.text):
+            yield block.cut(start, len(block.text)) if start else block
+
+
+def _with_lists(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Makes one passage of a list's items and the line that introduces them."""
+    held: list[Block] = []
+    for is_list, group in groupby(blocks, _is_item):
+        if not is_list:
+            held = list(group)
+            continue
+        items = [item for item in group if isinstance(item, Passage)]
+        if len(items) > 1 or "\n" in items[0].text:
+            if held and isinstance(lead := held[-1], Passage) and _introduces(lead):
+                items.insert(0, lead)
+                held.pop()
+            items = [join(items, "\n", "list")]
+        yield from (*held, *items)
+        held = []
+    yield from held
+
+
+def _is_item(block: Block) -> bool:
+    if isinstance(block, Heading):
+        return False
+    return block.kind == "list" or (block.kind == "prose" and bool(ITEM.match(block.text)))
+
+
+def _introduces(lead: Passage) -> bool:
+    is_label = len(lead.text) < 80 and not ends_sentence(lead.text)
+    return lead.kind == "prose" and (lead.text.endswith(":") or is_label)
+
+
+def _under_headings(blocks: Iterable[Block]) -> Iterator[Passage]:
+    path: list[Heading] = []
+    bare: Heading | None = None
+    for block in (*blocks, Heading("", 0)):
+        if isinstance(block, Passage):
+            if bare and bare.text.endswith("?") and (label := _ANSWER_LABEL.match(block.text)):
+                block = block.cut(label.end(), len(block.text))
+            bare = None
+            yield _placed(block, path)
+            continue
+        if bare and block.level <= bare.level:
+            yield _placed(Passage(bare.text, bare.place, kind="heading"), path[:-1])
+            bare = None
+        path = [heading for heading in path if heading.level < block.level]
+        if block.text:
+            path.append(bare := block)
+
+
+def _placed(passage: Passage, path: list[Heading]) -> Passage:
+    titles = [*(heading.text for heading in path), passage.place.heading]  # a table brings its own title
+    heading = HEADING_SEPARATOR.join(dict.fromkeys(filter(None, titles)))
+    return replace(passage, place=replace(passage.place, heading=heading)) if heading else passage
+
+
+def _split(passage: Passage) -> Iterator[Passage]:
+    length = len(passage.text)
+    if length <= MAX_PASSAGE_CHARS or (passage.kind == "row" and length <= 4 * MAX_PASSAGE_CHARS):
+        yield passage
+        return
+    share = length / -(-length // MAX_PASSAGE_CHARS)
+    for _, group in groupby(sentence_spans(passage.text), lambda span: sum(span) / 2 // share):
+        spans = list(group)
+        yield passage.cut(spans[0][0], spans[-1][1])

@@ -1,0 +1,54 @@
+"""The program that `isolation` runs: a file on standard input, lines of JSON on standard output."""
+
+import json
+import os
+import sys
+
+from knowqa_engine.documents import formats
+from knowqa_engine.documents.limits import MAX_READER_BYTES, Refusal
+
+_MAX_CPU_SECONDS = 1800  # ends a hung reader whose parent was killed
+
+
+def main(suffix: str) -> None:
+    replies = os.fdopen(os.dup(1), "w", encoding="ascii")
+    os.dup2(2, 1)  # whatever a library prints must not pass for a reply
+
+    def send(*reply: object) -> None:
+        replies.write(json.dumps(reply, default=vars) + "\n")
+
+    def progress(done: int, total: int) -> None:
+        send("progress", done, total)
+        replies.flush()
+
+    _limit_resources()
+    try:
+        contents = formats.read(sys.stdin.buffer.read(), suffix, progress)
+    except Refusal as refusal:
+        send("refusal", str(refusal))
+    except MemoryError:
+        send("refusal", f"reading it takes more than {MAX_READER_BYTES // 2**30} GB of memory. Split it up.")
+    except ImportError as error:
+        send("refusal", f"the library for its format is missing ({error}). Install knowqa again.")
+    except Exception as error:  # each library has its own errors for a broken file
+        detail = f"{type(error).__name__}: {str(error)[:120]}"
+        send("refusal", f"it is damaged or truncated ({detail}). Download or save it again.")
+    else:
+        for passage in contents.passages:
+            send("passage", passage)
+        send("end", contents.pages, contents.warnings)
+    replies.flush()
+
+
+def _limit_resources() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        wanted = {resource.RLIMIT_AS: MAX_READER_BYTES, resource.RLIMIT_CPU: _MAX_CPU_SECONDS, resource.RLIMIT_CORE: 0}
+        for kind, limit in wanted.items():
+            soft, hard = resource.getrlimit(kind)
+            resource.setrlimit(kind, (limit if soft == resource.RLIM_INFINITY else min(soft, limit), hard))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,171 @@
+"""Finds the paragraphs, headings, lists and tables in the lines of printed pages."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from knowqa_engine.documents.blocks import MINOR_LEVEL, Block, Heading, join
+from knowqa_engine.documents.lines import ITEM, Unwrapper, ends_sentence, is_wrapped
+from knowqa_engine.documents.page import Line, in_reading_order, without_furniture
+from knowqa_engine.documents.passage import Passage, Place
+from knowqa_engine.documents.tables import Row, table_passages
+
+_LEADER = re.compile(r"(?:\. ?){5,} ?\d+$")  # a line of the table of contents
+
+
+@dataclass
+class _Paragraph:
+    lines: list[tuple[int, Line]]  # each with its page
+    wraps: list[bool] = field(default_factory=list)
+    full: bool = False  # whether the last line reaches the right edge
+    opening: str = ""  # the first line after the last break that was not a wrap
+
+
+def blocks(pages: list[list[Line]], outline: Iterable[str] = ()) -> Iterator[Block]:
+    """`outline` holds the titles that the file itself lists; they are headings in any font."""
+    sizes = Counter[float]()
+    for lines in pages:
+        for line in lines:
+            sizes[line.size] += len(line.text)
+    body = max(sizes, key=sizes.__getitem__, default=1.0)
+    pages, furniture = without_furniture(pages, body)
+    pages = [in_reading_order([line for line in lines if not _LEADER.search(line.text[-30:])]) for lines in pages]
+    unwrapper = Unwrapper("\n".join(line.text for lines in pages for line in lines))
+    listed = {_title_key(title) for title in outline}
+    larger = sorted((size for size in sizes if size > 1.12 * body), reverse=True)
+    item_left: float | None = None
+    for part in _parts(pages, body):
+        if isinstance(part, list):
+            yield from table_passages(part)
+            continue
+        first, passage = part.lines[0][1], _passage(part, unwrapper)
+        text = passage.text
+        is_title = len(part.lines) <= 3 and any(map(str.isalpha, text))
+        is_label = is_title and len(text) < 120 and not text.endswith((".", "!", ":", ",", ";"))
+        if item_left is not None and first.left < item_left + 2:
+            item_left = None
+        if is_title and first.size in larger:
+            yield Heading(text, min(larger.index(first.size) + 1, MINOR_LEVEL - 1), passage.place)
+        elif is_label and ((first.bold and first.size >= 0.95 * body) or _title_key(text) in listed):
+            yield Heading(text, MINOR_LEVEL, passage.place)
+        elif ITEM.match(text) or item_left is None:
+            item_left = first.left if item_left is None and ITEM.match(text) else item_left
+            yield passage
+        else:
+            yield join([passage], "", "list")
+    yield Heading("", 0)
+    yield from (Passage(text, Place(page)) for page, text in furniture)
+
+
+def _title_key(title: str) -> str:
+    return "".join(filter(str.isalpha, title.lower()))
+
+
+def _passage(paragraph: _Paragraph, unwrapper: Unwrapper) -> Passage:
+    parts = [
+        Passage(unwrapper.before(line.text, following.text) if wrapped else line.text + "\n", Place(page))
+        for ((page, line), (_, following)), wrapped in zip(pairwise(paragraph.lines), paragraph.wraps, strict=True)
+    ]
+    page, line = paragraph.lines[-1]
+    return join([*parts, Passage(line.text, Place(page))], "", "prose")
+
+
+def _parts(pages: list[list[Line]], body: float) -> list[_Paragraph | list[Row]]:
+    steps = Counter(
+        round((b.y - a.y) / a.size, 1) for lines in pages for a, b in pairwise(lines) if b.text[0].islower()
+    )
+    leading = next((step for step, _ in steps.most_common() if 0.9 <= step <= 3), 1.3)
+    parts: list[_Paragraph | list[Row]] = []
+    for page, lines in enumerate(pages, 1):
+        edges = _right_edges(lines)
+        index = 0
+        while index < len(lines):
+            line = lines[index]
+            rows, used = _table_at(lines, index, page, body)
+            if rows:
+                goes_on = index == 0 and parts and isinstance(parts[-1], list)
+                if goes_on and isinstance(above := parts[-1], list) and len(above[0].cells) == len(rows[0].cells):
+                    above += rows
+                else:
+                    parts.append(rows)
+                index += used
+                continue
+            paragraph = _open_paragraph(parts, page, line, body)
+            if paragraph is None or not _extend(paragraph, page, line, leading):
+                parts.append(paragraph := _Paragraph([(page, line)], opening=line.text))
+            index += 1
+            following = lines[index].text.partition(" ")[0] if index < len(lines) else "following"
+            room = edges[round(line.left)] - line.right - len(following) * line.size / 2
+            paragraph.full = room < 0.15 * (edges[round(line.left)] - line.left) and len(line.text) > 20
+    return parts
+
+
+def _right_edges(lines: list[Line]) -> dict[int, float]:
+    """For each left edge, how far to the right the lines of its column usually reach."""
+    edges = {}
+    for left in {round(line.left) for line in lines}:
+        rights = sorted(line.right for line in lines if abs(line.left - left) < 4 * line.size) or [float(left)]
+        edges[left] = rights[int(0.85 * len(rights))]
+    return edges
+
+
+def _open_paragraph(parts: list[_Paragraph | list[Row]], page: int, line: Line, body: float) -> _Paragraph | None:
+    """The paragraph that a line may go on: the last one, or the one above the footnotes of the page before."""
+    for part in reversed(parts[-12:]):
+        if isinstance(part, list):
+            return None
+        last_page, last = part.lines[-1]
+        if not (last_page < page and last.size < 0.93 * body <= line.size):
+            return part
+    return None
+
+
+def _extend(paragraph: _Paragraph, page: int, line: Line, leading: float) -> bool:
+    last_page, last = paragraph.lines[-1]
+    step, finished = (line.y - last.y) / last.size, ends_sentence(last.text)
+    runs_on = line.text[0].islower() and not finished
+    if abs(line.size - last.size) > (0.25 if runs_on else 0.08) * last.size or (line.bold != last.bold and not runs_on):
+        return False
+    turned = page != last_page or step < 0  # to the next page or column
+    wrapped = is_wrapped(paragraph.opening, last.text, line.text, paragraph.full) or (turned and runs_on)
+    indented = line.left - last.left > 0.7 * last.size and not ITEM.match(paragraph.opening)
+    if turned and (finished or not wrapped):
+        return False
+    if not turned and (step > 1.25 * leading or (finished and (indented or not wrapped))):
+        return False
+    if not wrapped and (ITEM.match(line.text) or ITEM.match(paragraph.opening)):
+        return False
+    paragraph.lines.append((page, line))
+    paragraph.wraps.append(wrapped)
+    paragraph.opening = paragraph.opening if wrapped else line.text
+    return True
+
+
+def _table_at(lines: list[Line], start: int, page: int, body: float) -> tuple[list[Row], int]:
+    """The rows of a table whose first row is this line, and how many lines they take."""
+    if len(lines[start].cells) < 2 or (lines[start].size > 1.12 * body and lines[start].text[0].isdigit()):
+        return [], 0
+    columns = max((line.cells for line in lines[start : start + 3]), key=len)  # a header may have empty cells
+    borders = [(a[2], b[1]) for a, b in pairwise(columns)]
+    rows: list[list[str]] = []
+    end = start
+    while end < len(lines):
+        line, cells = lines[end], [""] * len(columns)
+        step = (line.y - lines[end - 1].y) / line.size if rows else 0
+        crosses = any(left < low and high < right for _, left, right in line.cells for low, high in borders)
+        if not -3 < step < 3.5 or (crosses and len(line.cells) < 3):
+            break
+        for text, left, right in line.cells:
+            overlaps = [min(right, column[2]) - max(left, column[1]) for column in columns]
+            at = overlaps.index(max(overlaps))
+            cells[at] = f"{cells[at]} {text}".strip()
+        if not rows or (cells[0] and any(cells[1:])):
+            rows.append(cells)
+        elif step < 1.5 and (not cells[0] or cells[0][0].islower()):  # a cell wrapped onto another line
+            rows[-1] = [f"{above} {below}".strip() for above, below in zip(rows[-1], cells, strict=True)]
+        else:
+            break
+        end += 1
+    return ([Row(row, Place(page)) for row in rows], end - start) if len(rows) > 1 else ([], 0)

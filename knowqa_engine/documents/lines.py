@@ -1,0 +1,85 @@
+"""Characters and lines: cleans text, and tells a wrapped line from one that its author ended."""
+
+import re
+import unicodedata
+from functools import cached_property
+
+from knowqa_engine.language.en import hyphens as english
+from knowqa_engine.language.ru import hyphens as russian
+
+SOFT_HYPHEN = "\xad"
+BULLETS = "•◦▪■●○‣·∙▶►✓✔☐\uf0a7\uf0b7\uf0d8"  # the last three are Word's, from symbol fonts
+ITEM = re.compile(rf"(?:[{BULLETS}]\s*|(?:[-–*+]|\(?\d{{1,3}}[.)]|\(?[a-zа-я]\)|(?:Step|Шаг) \d+[.:])\s+)(?=\S)")
+FIELD = re.compile(r"(?P<key>[^\s:](?:[^\s:]*[ ]){0,4}[^\s:]*) ?: +(?P<value>\S.*)")
+_STOP = re.compile(r"""[.!?…:]["'”’»)\]]*$""")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_BROKEN_WORD = re.compile(r"(?:\w+-)*\w+(?=[-‐]$)")
+_WORD = re.compile(r"\w+(?:-\w+)*")
+_HYPHENATED = re.compile(f"{english.HYPHENATED}|{russian.HYPHENATED}", re.VERBOSE)
+
+
+def clean(text: str) -> str:
+    """The text as a person would type it: no ligatures, invisible characters, doubled spaces or empty lines."""
+    if not (text.isascii() and text.isprintable()):
+        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", text)
+    return "\n".join(filter(None, map(one_line, text.split("\n"))))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clean_line(line: str) -> str:
+    """Like `clean`, but a final soft hyphen stays, for `Unwrapper` to see."""
+    return clean(line) + SOFT_HYPHEN * line.rstrip().endswith(SOFT_HYPHEN)
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(_STOP.search(line[-6:]))
+
+
+def is_wrapped(opening: str, line: str, following: str, full: bool) -> bool:
+    """Whether `following` goes on from `line`, in a run that began with `opening`. A `full` line had no room left."""
+    if ITEM.match(following) and (not full or ends_sentence(line) or ITEM.match(opening) or following[0] in BULLETS):
+        return False
+    if FIELD.match(following) and (not full or (FIELD.match(line) and not following[0].islower())):
+        return False
+    if line.endswith("?") and line == opening and not following[0].islower():
+        return False
+    if full or line.endswith((",", "-", SOFT_HYPHEN)):
+        return True
+    return following[0].islower() and line.count(" ") >= 3 and not ends_sentence(line)
+
+
+class Unwrapper:
+    """Joins wrapped lines. How the document spells a word elsewhere says whether a final hyphen is real."""
+
+    def __init__(self, document: str) -> None:
+        self._document = document
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        unbroken = re.sub(r"[-‐\xad]\s*\n\s*\w+", "_", self._document.lower())
+        return frozenset(word for token in set(unbroken.split()) for word in _WORD.findall(token))
+
+    def before(self, line: str, following: str) -> str:
+        """`line` with the ending that joins it to `following`: a space, its hyphen or nothing."""
+        if line.endswith(SOFT_HYPHEN):
+            return line[:-1]
+        head = line.endswith(("-", "‐")) and _BROKEN_WORD.search(line[-60:])
+        if not head or not (tail := _WORD.match(following)):
+            return line + " "
+        return line if self._is_hyphenated(head[0], tail[0]) else line[:-1]
+
+    def _is_hyphenated(self, head: str, tail: str) -> bool:
+        if not (head[-1] + tail[0]).isalpha() or head[-1].isupper() != tail[0].isupper():
+            return True
+        head, tail = head.lower(), tail.lower()
+        if f"{head}-{tail}" in self._words:
+            return True
+        if head + tail in self._words:
+            return False
+        both_are_words = min(len(head), len(tail)) > 3 and head in self._words and tail in self._words
+        return both_are_words or "-" in head + tail or bool(_HYPHENATED.fullmatch(f"{head}-{tail}"))

@@ -1,0 +1,73 @@
+"""Reads the lines in a picture with Tesseract, and says so when there are none."""
+
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import cache
+from io import BytesIO
+from itertools import groupby
+from statistics import median
+from typing import TYPE_CHECKING
+
+from knowqa_engine.documents.limits import Refusal
+from knowqa_engine.documents.page import Line, line_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+HOW_TO_ENABLE = "To read scans and photos, install Tesseract (apt install tesseract-ocr tesseract-ocr-rus)."
+MAX_SIDE = 4500  # pixels; more only takes longer
+_MIN_CONFIDENCE = 40  # a line's mean, of 100; below it is the grain of a picture
+
+
+def is_installed() -> bool:
+    return shutil.which("tesseract") is not None
+
+
+def warnings(pages: list[int]) -> list[str]:
+    """What to tell the uploader about these pages without text."""
+    if not pages:
+        return []
+    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
+    listed = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+    found = f"No text was found on page{'s' * (len(pages) > 1)} {listed}."
+    return [found if is_installed() else f"{found} {HOW_TO_ENABLE}"]
+
+
+def lines(image: "Image", pixels_per_point: float) -> list[Line]:
+    picture = BytesIO()
+    image.save(picture, "PPM")
+    # Mode 1 turns a page that was scanned sideways or upside down.
+    table = _tesseract("stdin", "stdout", "-l", _languages(), "--psm", "1", "tsv", picture=picture.getvalue())
+    rows = [row for row in (row.split("\t") for row in table.splitlines()[1:]) if row[0] == "5" and row[11].strip()]
+    found: list[Line] = []
+    for _, paragraph in groupby(rows, lambda row: row[2:4]):
+        for _, group in groupby(paragraph, lambda row: row[4]):
+            words = list(group)
+            if sum(float(word[10]) for word in words) < _MIN_CONFIDENCE * len(words):
+                continue
+            boxes = [[int(side) / pixels_per_point for side in word[6:10]] for word in words]
+            y = median(top + height for _, top, _, height in boxes)
+            placed = [(word[11], box[0], box[0] + box[2]) for word, box in zip(words, boxes, strict=True)]
+            found += filter(None, [line_of(placed, y, 1.1 * max(box[3] for box in boxes))])
+    return _evenly_sized(found)
+
+
+def _evenly_sized(lines: list[Line]) -> list[Line]:
+    """Measured heights vary with the letters in a line, so all but the clearly larger are one size."""
+    usual = round(median(line.size for line in lines)) if lines else 0
+    return [replace(line, size=usual * (1.5 if line.size > 1.4 * usual else 1)) for line in lines]
+
+
+@cache
+def _languages() -> str:
+    installed = _tesseract("--list-langs").split()
+    return "+".join(language for language in ("rus", "eng") if language in installed) or "eng"
+
+
+def _tesseract(*arguments: str, picture: bytes = b"") -> str:
+    done = subprocess.run(["tesseract", *arguments], input=picture, capture_output=True, check=False)
+    if done.returncode:
+        reason = " ".join(done.stderr.decode(errors="replace").split())[-200:]
+        raise Refusal(f"Tesseract failed on it ({reason}). Check that Tesseract and its languages are installed.")
+    return done.stdout.decode()

@@ -12,13 +12,13 @@ from knowqa_engine.documents.passage import Contents, Place
 from knowqa_engine.documents.tables import Row, table_passages
 
 _DELIMITERS = "\t;|,"  # a comma is the likeliest to be part of a value, so it loses ties
-_EXCEL_HINT = re.compile(r'\A"?sep=."?\r?\n')
+_WRAPPING = re.compile(r'\A(?:"?sep=."?|```\w*)\r?\n|```\s*\Z')  # Excel's hint, or the fence of a pasted table
 _SAMPLE_CHARS = 100_000
 
 
 def read(text: str) -> Contents:
     csv.field_size_limit(MAX_TEXT_CHARS)
-    text = _EXCEL_HINT.sub("", text)
+    text = _WRAPPING.sub("", text)
     records = csv.reader(StringIO(text, newline=None), delimiter=_delimiter(text)[0], skipinitialspace=True)
     return assemble(table_passages(Row(cells, Place(row=number)) for number, cells in enumerate(records, 1)))
 

@@ -15,7 +15,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _SUBTITLES = re.compile(r"WEBVTT|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *-->")
 _HTML = re.compile(r"(?is)(?:<\?xml.*?>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta)\b")
 _HTML_FRAGMENT = re.compile(r"(?is)<(?:div|p|h[1-6]|table|ul|ol|article|section|main|nav|title)\b.*>\s*\Z")
-_MARKDOWN = re.compile(r"(?m)^(?:#{1,6} +(?!of )\S|```| *\|? *:?-+:? *\| *:?-+[-:| ]*\r?$)")
+_MARKDOWN = re.compile(r"(?m)^(?:#{1,6}[ \xa0]+(?!of )\S|```| *\|? *:?-+:? *\| *:?-+[-:| ]*\r?$)")
 
 
 def read(data: bytes, suffix: str, progress: Progress) -> Contents:
@@ -61,7 +61,7 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None or _CONTROL.search(text := str(match), 0, 4096):
+    if match is None or len(_CONTROL.findall(text := str(match), 0, 4096)) > 2:
         raise Refusal(f"its type or text encoding is unknown. Save it as {SUPPORTED}; save text as UTF-8.")
     return text
 

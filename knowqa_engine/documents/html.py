@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from knowqa_engine.documents.blocks import MINOR_LEVEL, Block, Heading, as_item, assemble
-from knowqa_engine.documents.lines import one_line
+from knowqa_engine.documents.lines import is_wrapped, one_line
 from knowqa_engine.documents.passage import Contents, Passage
 from knowqa_engine.documents.tables import Row, is_layout, table_passages, unmerged
 
@@ -83,12 +84,17 @@ def _children(element: HtmlElement) -> Iterator[Block]:
         if isinstance(part, str):
             text.append(part)
             continue
-        # A <br> before a small letter only wraps a sentence.
-        joined = re.sub(r"(?<=[\w,]) ?\n ?(?=[a-zа-яё]+[ ,.])", " ", "".join(text))
-        yield from (Passage(paragraph.strip()) for paragraph in re.split(r"\n\s*\n", joined) if paragraph.strip())
+        yield from (_paragraph(found.strip()) for found in re.split(r"\n\s*\n", "".join(text)) if found.strip())
         text = []
         if part is not None:
             yield from _block(part)
+
+
+def _paragraph(text: str) -> Passage:
+    """A <br> in the middle of a sentence only wraps it."""
+    lines = [line.strip() for line in text.split("\n")]
+    ended = [line + (" " if is_wrapped(line, line, following, False) else "\n") for line, following in pairwise(lines)]
+    return Passage("".join([*ended, lines[-1]]))
 
 
 def _block(element: HtmlElement) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from knowqa_engine.documents.page import Line, in_reading_order, without_furnitu
 from knowqa_engine.documents.passage import Passage, Place
 from knowqa_engine.documents.tables import Row, table_passages
 
-_LEADER = re.compile(r"(?:\. ?){5,} ?\d+$")  # a line of the table of contents
+_LEADER = re.compile(r" ?(?:\. ?){5,}+(?=\S)")
 
 
 @dataclass
@@ -31,7 +31,7 @@ def blocks(pages: list[list[Line]], outline: Iterable[str] = ()) -> Iterator[Blo
             sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=1.0)
     pages, furniture = without_furniture(pages, body)
-    pages = [in_reading_order([line for line in lines if not _LEADER.search(line.text[-30:])]) for lines in pages]
+    pages = [in_reading_order(lines) for lines in _without_contents(pages)]
     unwrapper = Unwrapper("\n".join(line.text for lines in pages for line in lines))
     listed = {_title_key(title) for title in outline}
     larger = sorted((size for size in sizes if size > 1.12 * body), reverse=True)
@@ -57,6 +57,20 @@ def blocks(pages: list[list[Line]], outline: Iterable[str] = ()) -> Iterator[Blo
             yield join([passage], "", "list")
     yield Heading("", 0)
     yield from (Passage(text, Place(page)) for page, text in furniture)
+
+
+def _without_contents(pages: list[list[Line]]) -> Iterator[list[Line]]:
+    """Dotted lines are a table of contents if their titles come again. Others, as in a price list, are fields."""
+    titles: set[str] = set()
+    for lines in pages:
+        dotted = {at: parts for at, line in enumerate(lines) if len(parts := _LEADER.split(line.text)) == 2}
+        if dotted and not titles:
+            titles = {_title_key(line.text) for page in pages for line in page if not _LEADER.search(line.text)}
+        if 2 * sum(_title_key(name) in titles for name, _ in dotted.values()) > len(dotted):
+            yield lines[: min(dotted)] + lines[max(dotted) + 1 :]
+            continue
+        fields = {at: [(": ".join(parts), lines[at].left, lines[at].left)] for at, parts in dotted.items()}
+        yield [line.only(fields[at]) if at in fields else line for at, line in enumerate(lines)]
 
 
 def _title_key(title: str) -> str:

@@ -12,9 +12,13 @@ BULLETS = "•◦▪■●○‣·∙▶►✓✔☐\uf0a7\uf0b7\uf0d8"  # the l
 ITEM = re.compile(rf"(?:[{BULLETS}]\s*|(?:[-–*+]|\(?\d{{1,3}}[.)]|\(?[a-zа-я]\)|(?:Step|Шаг) \d+[.:])\s+)(?=\S)")
 FIELD = re.compile(r"(?P<key>[^\s:](?:[^\s:]*[ ]){0,4}[^\s:]*) ?: +(?P<value>\S.*)")
 _STOP = re.compile(r"""[.!?…:]["'”’»)\]]*$""")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
+)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _BROKEN_WORD = re.compile(r"(?:\w+-)*\w+(?=[-‐]$)")
+_BROKEN_PATH = re.compile(r"/(?:\S*/|/\S*\.)$")
+_PATH_REST = re.compile(r"[a-z][\w-]*[./]\w")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _HYPHENATED = re.compile(f"{english.HYPHENATED}|{russian.HYPHENATED}", re.VERBOSE)
 
@@ -68,6 +72,8 @@ class Unwrapper:
         """`line` with the ending that joins it to `following`: a space, its hyphen or nothing."""
         if line.endswith(SOFT_HYPHEN):
             return line[:-1]
+        if _BROKEN_PATH.search(line[-80:]) and _PATH_REST.match(following):
+            return line
         head = line.endswith(("-", "‐")) and _BROKEN_WORD.search(line[-60:])
         if not head or not (tail := _WORD.match(following)):
             return line + " "

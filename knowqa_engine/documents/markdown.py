@@ -18,7 +18,7 @@ _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 
 
 def read(text: str) -> Contents:
-    text = _FRONT_MATTER.sub(r"\1\n", "\n".join(text.splitlines()))
+    text = _FRONT_MATTER.sub(r"\1\n", "\n".join(text.replace("\xa0", " ").replace("\0", "").splitlines()))
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tokens, unwrapper = parser.parse(text), Unwrapper(text)
     for token in tokens:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 HOW_TO_ENABLE = "To read scans and photos, install Tesseract (apt install tesseract-ocr tesseract-ocr-rus)."
 MAX_SIDE = 4500  # pixels; more only takes longer
+_LATIN, _CYRILLIC = "aceopxyABCEHKMOPTX", "асеорхуАВСЕНКМОРТХ"  # look alike
 _MIN_CONFIDENCE = 40  # a line's mean, of 100; below it is the grain of a picture
 
 
@@ -47,16 +48,29 @@ def lines(image: "Image", pixels_per_point: float) -> list[Line]:
             if sum(float(word[10]) for word in words) < _MIN_CONFIDENCE * len(words):
                 continue
             boxes = [[int(side) / pixels_per_point for side in word[6:10]] for word in words]
-            y = median(top + height for _, top, _, height in boxes)
-            placed = [(word[11], box[0], box[0] + box[2]) for word, box in zip(words, boxes, strict=True)]
-            found += filter(None, [line_of(placed, y, 1.1 * max(box[3] for box in boxes))])
+            baseline = sorted(top + height for _, top, _, height in boxes)[len(boxes) // 4]  # some words hang below
+            size = 2 * sum(width for _, _, width, _ in boxes) / sum(len(word[11]) for word in words)
+            texts = _in_one_alphabet([word[11] for word in words])
+            placed = [(text, box[0], box[0] + box[2]) for text, box in zip(texts, boxes, strict=True)]
+            found += filter(None, [line_of(placed, baseline, size)])
     return _evenly_sized(found)
 
 
+def _in_one_alphabet(words: list[str]) -> list[str]:
+    """Tesseract may read a word such as "a" or "Не" in the other alphabet; the rest of the line tells which it is."""
+    telling = "".join(letter for letter in "".join(words) if letter.isalpha() and letter not in _LATIN + _CYRILLIC)
+    if telling and (telling.isascii() or not any(map(str.isascii, telling))):
+        table = str.maketrans(_CYRILLIC, _LATIN) if telling.isascii() else str.maketrans(_LATIN, _CYRILLIC)
+        return [word if any(map(str.isdigit, word)) else word.translate(table) for word in words]
+    return words
+
+
 def _evenly_sized(lines: list[Line]) -> list[Line]:
-    """Measured heights vary with the letters in a line, so all but the clearly larger are one size."""
-    usual = round(median(line.size for line in lines)) if lines else 0
-    return [replace(line, size=usual * (1.5 if line.size > 1.4 * usual else 1)) for line in lines]
+    """Measured sizes vary with the letters in a line, so all but the clearly larger are one size."""
+    usual = max(1, round(median(line.size for line in lines))) if lines else 0
+    return [
+        replace(line, size=usual * (1.5 if line.size > 1.4 * usual and line.text[0].isupper() else 1)) for line in lines
+    ]
 
 
 @cache

@@ -55,17 +55,32 @@ def without_furniture(pages: list[list[Line]], body_size: float) -> tuple[list[l
     """The pages without running headers, footers and page numbers; and each header or footer once, with its page."""
     margins = [list(_margin_lines(lines, body_size)) for lines in pages]
     seen = Counter(key for page, lines in enumerate(margins) for line in lines for key in _keys(line, page))
+    repeated = {
+        id(line): _height(line)
+        for page, lines in enumerate(margins)
+        for line in lines
+        if any(seen[key] > 1 for key in _keys(line, page))
+    }
+    # A header that names the section changes often, but stands where repeated ones do and the body never does.
+    in_margins = Counter(_height(line) for lines in margins for line in lines)
+    everywhere = Counter(_height(line) for lines in pages for line in lines)
+    reserved = {height for height in repeated.values() if in_margins[height] >= max(5, 0.95 * everywhere[height])}
     bodies, furniture = [], dict[str, tuple[int, str]]()
     for page, lines in enumerate(pages):
         dropped = set()
         for line in margins[page]:
             if _PAGE_NUMBER.fullmatch(line.text):
                 dropped.add(id(line))
-            elif any(seen[key] > 1 for key in _keys(line, page)):
+            elif id(line) in repeated or (_height(line) in reserved and not line.bold):
                 dropped.add(id(line))
-                furniture.setdefault(re.sub(r"^\d+|\d+$|\b\d{1,2}\b", "", line.text), (page + 1, line.text))
+                wording = re.sub(r"\d+", "", line.text) if id(line) in repeated else line.text
+                furniture.setdefault(wording, (page + 1, line.text))
         bodies.append([line for line in lines if id(line) not in dropped])
     return bodies, list(furniture.values())
+
+
+def _height(line: Line) -> int:
+    return round(line.y / 4)
 
 
 def _margin_lines(lines: list[Line], body_size: float) -> Iterator[Line]:
@@ -83,7 +98,7 @@ def _margin_lines(lines: list[Line], body_size: float) -> Iterator[Line]:
 
 def _keys(line: Line, page: int) -> set[tuple[object, ...]]:
     """What stays the same from page to page in a running line: its text, or a number that counts the pages."""
-    height = round(line.y / 4)
+    height = _height(line)
     keys: set[tuple[object, ...]] = {(height, line.text)}
     for number in re.finditer(r"\d{1,5}", line.text):
         offset = int(number[0]) - page

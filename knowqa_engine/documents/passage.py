@@ -22,8 +22,10 @@ class Place:
     seconds: float | None = None
 
     def __str__(self) -> str:
-        labelled = {"p. ": self.page, "slide ": self.slide, "sheet ": self.sheet, "row ": self.row, "": self.heading}
+        labelled = {"p. ": self.page, "slide ": self.slide, "sheet ": self.sheet, "row ": self.row}
         parts = [f"{label}{value}" for label, value in labelled.items() if value is not None]
+        if self.heading and self.row is None:
+            parts.append(self.heading)
         if self.seconds is not None:
             minutes, seconds = divmod(int(self.seconds), 60)
             parts.append(f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}")

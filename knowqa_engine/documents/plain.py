@@ -10,7 +10,7 @@ from knowqa_engine.documents.passage import Contents, Passage
 
 _WRAP_WIDTHS = range(28, 133)
 _UNDERLINE = re.compile(r"([=\-~^*])\1{2,}")
-_SECTION_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})+)\.? (?=[^\W\d])")
+_SECTION_NUMBER = re.compile(r"(?:Chapter|Глава) \d+\b|(?P<number>\d{1,2}(?:\.\d{1,2})+)\.? (?=[^\W\d])")
 _TITLE = re.compile(r"[\w'’&/ -]{2,60}")
 
 
@@ -28,16 +28,15 @@ def _blocks(text: str) -> Iterator[Block]:
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
             yield Heading(lines[0], "=-~^*".index(lines[1][0]) + 1)
             lines, item_indent = lines[2:], None
-        lines = _unwrapped(lines, unwrapper)
+        lines = _unwrapped([line for line in lines if not _UNDERLINE.fullmatch(line)], unwrapper)
         if len(lines) == 1 and index < len(paragraphs) and not indent:
             title = lines[0]
             if (number := _SECTION_NUMBER.match(title)) and not title.endswith((".", ":", ";")):
-                yield Heading(title, 10 + number[1].count("."))
+                yield Heading(title, 10 + (number["number"] or "").count("."))
                 item_indent = None
                 continue
             if _TITLE.fullmatch(title) and title[0].isupper() and title.count(" ") < 6:
-                # Only a guess, so the line stays a passage too.
-                yield Heading(title if ends_sentence(paragraphs[index][-1].rstrip()) else "", MINOR_LEVEL)
+                yield Heading(title, MINOR_LEVEL)  # only a guess, so the line stays a passage too
         if item_indent is not None and indent <= item_indent:
             item_indent = None
         for is_list, group in groupby(lines, lambda line: bool(ITEM.match(line))):

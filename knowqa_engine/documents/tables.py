@@ -66,7 +66,8 @@ def _stacked_tables(rows: list[Row]) -> Iterator[list[Row]]:
 def _one_table(rows: list[Row], title: str) -> Iterator[Passage]:
     widths = Counter(sum(map(bool, row.cells)) for row in rows if len(_values(row)) > 1)
     width = max(widths, key=lambda count: (widths[count], count), default=0)
-    start = next((index for index, row in enumerate(rows) if width and _can_head(row, width)), len(rows))
+    corner = min(next(column for column, cell in enumerate(row.cells) if cell) for row in rows)
+    start = next((index for index, row in enumerate(rows) if width and _can_head(row, width, corner)), len(rows))
     above = [Passage(_as_line(row), row.place) for row in rows[:start]]
     yield from above
     if start == len(rows):
@@ -78,9 +79,9 @@ def _one_table(rows: list[Row], title: str) -> Iterator[Passage]:
         yield from (Passage(_as_line(row), replace(row.place, heading=title or None)) for row in (first, *body))
         return
     header = list(first.cells)
-    if len(body) > 1 and _is_subheader(first, body[0]):
+    if len(body) > 1 and (_is_subheader(first, body[0]) or _gives_units(*body[:2])):
         pairs = zip_longest(header, body.pop(0).cells, fillvalue="")
-        header = [" ".join(dict.fromkeys(pair)).strip() for pair in pairs]
+        header = [" ".join(dict.fromkeys(pair)).strip(" -") for pair in pairs]
     header = [name.rstrip(":").replace(": ", " ") for name in header]
     section = ""
     for row in body:
@@ -103,9 +104,10 @@ def _has_number(row: Row) -> bool:
     return any(len(cell) < 40 and _NUMBER.fullmatch(cell) for cell in row.cells)
 
 
-def _can_head(row: Row, width: int) -> bool:
+def _can_head(row: Row, width: int, corner: int) -> bool:
     """A title or a date above the table fills few cells. A header may leave the corner one empty."""
-    return len(_values(row)) > 1 and sum(map(bool, row.cells)) + (not row.cells[0]) > 0.7 * width
+    blank = not row.cells[corner]
+    return len(_values(row)) + blank > 1 and sum(map(bool, row.cells)) + blank > 0.7 * width
 
 
 def _is_subheader(header: Row, row: Row) -> bool:
@@ -114,9 +116,15 @@ def _is_subheader(header: Row, row: Row) -> bool:
     return has_merged_cells and len(_values(row)) > 1 and (shares_corner or not _has_number(row))
 
 
+def _gives_units(row: Row, following: Row) -> bool:
+    over = [(unit, value) for unit, value in zip(row.cells, following.cells, strict=False) if unit]
+    return not _has_number(row) and all(len(unit) < 8 and _NUMBER.fullmatch(value) for unit, value in over)
+
+
 def _is_form(rows: list[Row]) -> bool:
     """Whether two columns are names and their values, with no header."""
-    name, value = _values(rows[0])[:2]
+    name, *others = _values(rows[0])
+    value = "".join(others)
     has_digits = any(map(str.isdigit, value)) and (_has_number(rows[0]) or not all(map(_has_number, rows[1:])))
     return name.endswith((":", "?")) or "@" in value or has_digits
 

@@ -1,0 +1,106 @@
+import textwrap
+from io import BytesIO
+
+import pytest
+from reportlab import platypus
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase import pdfmetrics, ttfonts
+from reportlab.pdfgen.canvas import Canvas
+
+from knowqa_engine.documents import read_file
+from tests.documents.samples import HOLIDAYS, texts
+from tests.documents.writers import CYRILLIC_FONT, Section, as_pdf, drawn_pdf, saved
+
+STORY = (
+    "The bridge over the river was built by a small team of masons who came from the north and stayed for "
+    "eleven years, and it was opened to carts and horses in the spring of 1894 by the mayor of the town, "
+    "who paid for the lamps out of his own pocket and never asked for the money back."
+)
+
+
+def column(lines, left=72, top=100):
+    return [(left, top + 14 * number, line) for number, line in enumerate(lines)]
+
+
+@pytest.mark.parametrize(
+    "order", [list, lambda lines: sorted(lines, key=lambda line: line[1])], ids=["by column", "across"]
+)
+@pytest.mark.parametrize(("count", "width"), [(2, 40), (3, 28)])
+def test_columns_are_read_in_order(order, count, width):
+    lines = textwrap.wrap(STORY, width)
+    height = -(-len(lines) // count)
+    columns = [column(lines[at * height :][:height], 50 + at * 510 // count) for at in range(count)]
+    assert texts(drawn_pdf(order([line for one in columns for line in one]))) == [STORY]
+
+
+def test_justified_text_is_not_a_table():
+    paragraphs = [platypus.Paragraph(STORY, ParagraphStyle("narrow", alignment=4, rightIndent=310))]
+    assert texts(saved(lambda buffer: platypus.SimpleDocTemplate(buffer).build(paragraphs))) == [STORY]
+
+
+@pytest.mark.parametrize("footer", ["{}", "- {} -", "Page {} of 2", "Acme handbook, page {}"])
+def test_a_sentence_crosses_a_page_without_its_header_and_footer(footer):
+    lines = textwrap.wrap(STORY, 70)
+    pages = [
+        [(72, 40, "Acme Ltd, confidential"), *column(part), (280, 800, footer.format(number))]
+        for number, part in enumerate([lines[:2], lines[2:]], 1)
+    ]
+    story, *furniture = read_file(drawn_pdf(*pages), "file.pdf").passages
+    assert story.text == STORY
+    assert [story.place_at(STORY.index(word)).page for word in ("masons", "1894")] == [1, 2]
+    assert [passage.text for passage in furniture].count("Acme Ltd, confidential") == 1
+
+
+def test_lines_that_only_look_alike_are_kept():
+    lines = [f"Room {number} holds {number + 10} people." for number in range(1, 8)]
+    assert [
+        text for text in texts(drawn_pdf(*([(72, 60, line), (72, 120, "Ask.")] for line in lines))) if text != "Ask."
+    ] == lines
+
+
+def test_hyphens_at_line_ends():
+    lines = ["The company bought all of its heavy equip-", "ment from a supplier that is very well-", "known in Oslo."]
+    assert texts(drawn_pdf(column(lines))) == [
+        "The company bought all of its heavy equipment from a supplier that is very well-known in Oslo."
+    ]
+
+
+@pytest.mark.skipif(not CYRILLIC_FONT, reason="needs the DejaVu fonts (fonts-dejavu-core)")
+def test_russian_hyphens_and_ligatures():
+    pdfmetrics.registerFont(ttfonts.TTFont("DejaVu", CYRILLIC_FONT))
+    lines = ["Рейс отменили сегодня утром из-", "за сильного тумана, сообщил дис-", "петчер в o\ufb03ce."]
+    assert texts(drawn_pdf(column(lines), font="DejaVu")) == [
+        "Рейс отменили сегодня утром из-за сильного тумана, сообщил диспетчер в office."
+    ]
+
+
+def test_fields_stay_lines():
+    lines = ["Office phone: 555 0100", "Door code: 7741", "Wi-Fi password: tulip42"]
+    assert texts(drawn_pdf(column(lines))) == ["\n".join(lines)]
+
+
+def test_a_table_keeps_its_header_on_later_pages():
+    table = [["Part", "Price"], *([f"Bolt M{size}", f"{size}.50"] for size in range(90))]
+    passages = read_file(as_pdf([Section("Parts", table=table)]), "parts.pdf").passages
+    assert [passage.text for passage in passages] == [f"Part: {part}\nPrice: {price}" for part, price in table[1:]]
+    assert passages[-1].place.page == 3
+
+
+def test_a_table_of_contents_is_left_out_but_a_dotted_price_list_is_not():
+    contents = column(["Holidays .......... 2", "Canteen .......... 3"])
+    menu = [(72, 60, "Canteen"), *column(["Soup .......... 4", "Green tea .......... 2"])]
+    found = texts(drawn_pdf(contents, [(72, 60, "Holidays"), *column(textwrap.wrap(HOLIDAYS))], menu))
+    assert found == ["Holidays", HOLIDAYS, "Canteen", "Soup: 4\nGreen tea: 2"]
+
+
+def test_the_outline_marks_headings_and_filled_fields_are_read():
+    canvas = Canvas(buffer := BytesIO())
+    canvas.drawString(72, 740, "Applicant")
+    canvas.bookmarkPage("top")
+    canvas.addOutlineEntry("Applicant", "top")
+    canvas.drawString(72, 700, "The form was filled in by")
+    canvas.acroForm.textfield("Maria Lopez", name="name", x=210, y=690, height=22)
+    canvas.save()
+    passages = read_file(buffer.getvalue(), "form.pdf").passages
+    assert passages[0].place.heading == "Applicant"
+    assert " ".join(passage.text for passage in passages) == "The form was filled in by Maria Lopez"

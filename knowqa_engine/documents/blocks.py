@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from knowqa_engine.documents.limits import MAX_TEXT_CHARS, require_within
-from knowqa_engine.documents.lines import ITEM, clean, ends_sentence, one_line
+from knowqa_engine.documents.lines import ITEM, clean, ends_sentence, fields, one_line
 from knowqa_engine.documents.passage import HEADING_SEPARATOR, Contents, Passage, Place
 from knowqa_engine.language.segment import sentence_spans
 
@@ -31,7 +31,7 @@ Block = Heading | Passage
 
 
 def assemble(blocks: Iterable[Block], pages: int | None = None, warnings: Iterable[str] = ()) -> Contents:
-    passages = _under_headings(_with_lists(_with_questions(_cleaned(blocks))))
+    passages = _under_headings(_with_lists(_with_records(_with_questions(_cleaned(blocks)))))
     return Contents(tuple(piece for passage in passages for piece in _split(passage)), pages, tuple(warnings))
 
 
@@ -92,6 +92,19 @@ def _with_questions(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block.cut(start, len(block.text)) if start else block
 
 
+def _with_records(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Keeps together "Key: value" lines that are a paragraph each, so that a phone number stays with its name."""
+    for is_record, group in groupby(blocks, _is_field):
+        run = list(group)
+        yield from [join([line for line in run if isinstance(line, Passage)], "\n", "prose")] if is_record else run
+
+
+def _is_field(block: Block) -> bool:
+    if isinstance(block, Heading) or block.kind != "prose" or block.place.row or _is_item(block):
+        return False
+    return "\n" not in block.text and not ends_sentence(block.text) and any(fields(block.text))
+
+
 def _with_lists(blocks: Iterable[Block]) -> Iterator[Block]:
     """Makes one passage of a list's items and the line that introduces them."""
     held: list[Block] = []
@@ -117,7 +130,7 @@ def _is_item(block: Block) -> bool:
 
 
 def _introduces(lead: Passage) -> bool:
-    is_label = len(lead.text) < 80 and not ends_sentence(lead.text)
+    is_label = len(lead.text) < 80 and not ends_sentence(lead.text) and ": " not in lead.text
     return lead.kind == "prose" and (lead.text.endswith(":") or is_label)
 
 

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cached_property
 
 from knowqa_engine.language.en import hyphens as english
 from knowqa_engine.language.ru import hyphens as russian
+from knowqa_engine.language.segment import Span, sentence_spans
 
 SOFT_HYPHEN = "\xad"
 BULLETS = "•◦▪■●○‣·∙▶►✓✔☐\uf0a7\uf0b7\uf0d8"  # the last three are Word's, from symbol fonts
 ITEM = re.compile(rf"(?:[{BULLETS}]\s*|(?:[-–*+]|\(?\d{{1,3}}[.)]|\(?[a-zа-я]\)|(?:Step|Шаг) \d+[.:])\s+)(?=\S)")
 FIELD = re.compile(r"(?P<key>[^\s:](?:[^\s:]*[ ]){0,4}[^\s:]*) ?: +(?P<value>\S.*)")
+_MAX_FIELD_CHARS = 160
 _STOP = re.compile(r"""[.!?…:]["'”’»)\]]*$""")
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
@@ -42,6 +45,19 @@ def clean_line(line: str) -> str:
 
 def ends_sentence(line: str) -> bool:
     return bool(_STOP.search(line[-6:]))
+
+
+def fields(text: str, is_row: bool = False) -> Iterator[tuple[Span, str, Span]]:
+    """The span, key and value's span of each "Key: value" line. In a row every line is one, if only of a value."""
+    for line in re.finditer(r".+", text) if is_row or ": " in text else ():
+        if is_row:
+            key, colon, _ = line[0].partition(": ")
+            yield line.span(), key if colon else "", (line.start() + (len(key) + 2 if colon else 0), line.end())
+        elif len(line[0]) <= _MAX_FIELD_CHARS:
+            marker = ITEM.match(text, *line.span())
+            field = FIELD.fullmatch(text, marker.end() if marker else line.start(), line.end())
+            if field and len(sentence_spans(field["value"])) == 1:
+                yield line.span(), field["key"], field.span("value")
 
 
 def is_wrapped(opening: str, line: str, following: str, full: bool) -> bool:

@@ -79,8 +79,8 @@ def test_fields_stay_lines(name):
 
 
 def test_a_list_stays_whole_with_its_wrapped_items():
-    text = "To leave:\n\n1. Switch off the lights in every room on\n   the second floor.\n\n   Ask Tom first.\n\n2. Lock up."
-    expected = "To leave:\n1. Switch off the lights in every room on the second floor.\nAsk Tom first.\n2. Lock up."
+    text = "To leave:\n\n1. Switch off the lights on\n   the second floor.\n\n   Ask Tom first.\n\n2. Lock up."
+    expected = "To leave:\n1. Switch off the lights on the second floor.\nAsk Tom first.\n2. Lock up."
     assert texts(text, "a.txt") == texts(text, "a.md") == [expected]
 
 

@@ -1,0 +1,62 @@
+"""Compares a question's words with the short labels of a document: column names, keys and headings."""
+
+import re
+from collections.abc import Set
+
+from knowqa_engine.language.en import asking as english
+from knowqa_engine.language.ru import asking as russian
+from knowqa_engine.language.terms import terms, words
+
+FILLERS = frozenset(terms(f"{english.FILLERS} {russian.FILLERS}"))
+REVERSALS = frozenset(terms(f"{english.REVERSALS} {russian.REVERSALS}"))
+
+_HOW_TO = re.compile(f"{english.HOW_TO}|{russian.HOW_TO}", re.VERBOSE)
+_PURPOSE = re.compile(f"{english.PURPOSE}|{russian.PURPOSE}")
+_WANTS = {re.compile(cue): names for cue, names in (english.WANTS | russian.WANTS).items()}
+_GROUPS = [frozenset(terms(line)) for line in (english.SYNONYMS + russian.SYNONYMS).splitlines()]
+_SYNONYMS = {term: group for group in _GROUPS for term in group}
+
+
+def task_of(question: str) -> str | None:
+    """What a how-to question wants done, without the words that ask; None for any other question."""
+    plain = " ".join(words(question))
+    asking = _HOW_TO.search(plain)
+    if not asking:
+        return None
+    verb = asking[0].rpartition(" ")[2] if asking[0].startswith("как") else ""  # it is what shows a Russian how-to
+    return f"{plain[: asking.start()]} {verb} {plain[asking.end() :]}"
+
+
+def states_a_purpose(sentence: str) -> bool:
+    """Whether it begins as instructions do: "To reset your password, …"."""
+    return bool(_PURPOSE.match(sentence))
+
+
+def wanted(question: str) -> frozenset[str]:
+    """The labels that its question words ask for: "how much" wants a price."""
+    plain = " ".join(words(question))
+    names = terms(" ".join(names for cue, names in _WANTS.items() if cue.search(plain)))
+    return frozenset(synonym for name in names for synonym in synonyms(name))
+
+
+def synonyms(term: str) -> frozenset[str]:
+    return _SYNONYMS.get(term) or frozenset([term])
+
+
+def is_among(term: str, found: Set[str]) -> bool:
+    """A Russian heading has a noun where the question has a verb, and their stems differ at the end."""
+    if term in found or term.isascii():
+        return term in found
+    alike = (sorted((term, other), key=len) for other in found if other[:4] == term[:4])
+    return any(longer.startswith(shorter[:-1]) for shorter, longer in alike)
+
+
+def other_stems(term: str) -> list[str]:
+    """What other forms of the same Russian word may have been stemmed to."""
+    return [] if term.isascii() else [re.sub(old, new, term, count=1) for old, new in russian.STEM_CHANGES]
+
+
+def is_verb(word: str, question: str, after_subject: bool) -> bool:
+    return bool(
+        re.fullmatch(russian.VERB, word) or (after_subject and re.search(english.VERB_FOLLOWS, question.lower()))
+    )

@@ -15,7 +15,8 @@ from knowqa_engine.documents import ocr, read_file
 REPEATS = 3
 SCANNED_PAGES = 3
 ROWS_A_PAGE = 50
-WORDS = "the of and a river bridge council opened station winter supplier equipment delivered manager annual".split()
+WORDS = ("the", "of", "and", "a", "river", "bridge", "council", "opened", "station", "supplier", "equipment", "annual")
+FORMATS = ("pdf", "docx", "odt", "pptx", "xlsx", "csv", "html", "epub", "md", "txt", "srt", "scan")
 
 
 def sentences(count: int, generator: random.Random) -> list[str]:
@@ -60,7 +61,7 @@ def measure(extension: str, pages: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("formats", nargs="*", default="pdf docx odt pptx xlsx csv html epub md txt srt scan".split())
+    parser.add_argument("formats", nargs="*", default=FORMATS)
     parser.add_argument("--pages", type=int, default=100)
     parser.add_argument("--read", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -15,6 +15,7 @@ MAX_HEADING_CHARS = 250
 MINOR_LEVEL = 20  # of a heading that only looks like one; it ranks below all that are marked up
 _QUESTION_LEVEL = 30
 _QUESTION = re.compile(r"(?:(?:Q|Question|В|Вопрос) ?\d*[:.] )?(?P<asked>(?:[\d.]+ )?\w(?:(?![.!?] [A-ZА-Я]).)*\?)")
+_LATE_NUMBER = re.compile(r"[^\W\d] .*[^\W\d]:? \W?\d")  # after two words, unlike a section's number
 _ANSWER_LABEL = re.compile(r"(?:A|Answer|О|Ответ): ")
 
 
@@ -149,7 +150,16 @@ def _under_headings(blocks: Iterable[Block]) -> Iterator[Passage]:
             bare = None
         path = [heading for heading in path if heading.level < block.level]
         if block.text:
-            path.append(bare := block)
+            if _states_something(bare := block):
+                yield _placed(Passage(block.text, block.place, kind="heading"), path)
+                bare = None
+            path.append(block)
+
+
+def _states_something(heading: Heading) -> bool:
+    """An answer is never taken from a passage's heading, so "Launch is on 5 May" must be a passage too."""
+    is_sentence = heading.text.count(" ") >= 3 and (heading.place.slide or heading.text.endswith((".", "!")))
+    return not heading.text.endswith("?") and bool(is_sentence or _LATE_NUMBER.search(heading.text))
 
 
 def _placed(passage: Passage, path: list[Heading]) -> Passage:

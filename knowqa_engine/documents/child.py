@@ -22,6 +22,7 @@ def main(suffix: str) -> None:
         replies.flush()
 
     _limit_resources()
+    sys.setrecursionlimit(5000)  # tags that are never closed nest deeply
     try:
         contents = formats.read(sys.stdin.buffer.read(), suffix, progress)
     except Refusal as refusal:

@@ -7,7 +7,7 @@ from io import StringIO
 from itertools import islice
 
 from knowqa_engine.documents.blocks import assemble
-from knowqa_engine.documents.limits import MAX_TEXT_CHARS
+from knowqa_engine.documents.limits import MAX_ROWS, MAX_TEXT_CHARS, require_within
 from knowqa_engine.documents.passage import Contents, Place
 from knowqa_engine.documents.tables import Row, table_passages
 
@@ -20,7 +20,9 @@ def read(text: str) -> Contents:
     csv.field_size_limit(MAX_TEXT_CHARS)
     text = _WRAPPING.sub("", text)
     records = csv.reader(StringIO(text, newline=None), delimiter=_delimiter(text)[0], skipinitialspace=True)
-    return assemble(table_passages(Row(cells, Place(row=number)) for number, cells in enumerate(records, 1)))
+    rows = list(islice(records, MAX_ROWS + 1))
+    require_within(len(rows), MAX_ROWS, "rows")
+    return assemble(table_passages(Row(cells, Place(row=number)) for number, cells in enumerate(rows, 1)))
 
 
 def is_table(text: str, named_so: bool) -> bool:

@@ -15,7 +15,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _SUBTITLES = re.compile(r"WEBVTT|(?:\d+\s+)?\d+:\d\d:\d\d[,.]\d+ *-->")
 _HTML = re.compile(r"(?is)(?:<\?xml.*?>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta)\b")
 _HTML_FRAGMENT = re.compile(r"(?is)<(?:div|p|h[1-6]|table|ul|ol|article|section|main|nav|title)\b.*>\s*\Z")
-_MARKDOWN = re.compile(r"(?m)^(?:#{1,6}[ \xa0]+(?!of )\S|```| *\|? *:?-+:? *\| *:?-+[-:| ]*\r?$)")
+_MARKDOWN = re.compile(r"(?m)^(?:#{1,6}[ \xa0]+(?!of )\S|```| *+\|? *+:?-++:? *+\| *+:?-[-:| ]*+\r?$)")
 
 
 def read(data: bytes, suffix: str, progress: Progress) -> Contents:

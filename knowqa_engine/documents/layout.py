@@ -12,6 +12,8 @@ from knowqa_engine.documents.page import Line, in_reading_order, without_furnitu
 from knowqa_engine.documents.passage import Passage, Place
 from knowqa_engine.documents.tables import Row, table_passages
 
+_LARGER = 1.12  # than the body text, to be a heading
+_HANGS = re.compile(rf"{ITEM.pattern}|\d+\.\d")  # its later lines are indented
 _LEADER = re.compile(r" ?(?:\. ?){5,}+(?=\S)")
 
 
@@ -34,7 +36,7 @@ def blocks(pages: list[list[Line]], outline: Iterable[str] = ()) -> Iterator[Blo
     pages = [in_reading_order(lines) for lines in _without_contents(pages)]
     unwrapper = Unwrapper("\n".join(line.text for lines in pages for line in lines))
     listed = {_title_key(title) for title in outline}
-    larger = sorted((size for size in sizes if size > 1.12 * body), reverse=True)
+    larger = sorted((size for size in sizes if size > _LARGER * body), reverse=True)
     item_left: float | None = None
     for part in _parts(pages, body):
         if isinstance(part, list):
@@ -113,6 +115,8 @@ def _parts(pages: list[list[Line]], body: float) -> list[_Paragraph | list[Row]]
             following = lines[index].text.partition(" ")[0] if index < len(lines) else "following"
             room = edges[round(line.left)] - line.right - len(following) * line.size / 2
             paragraph.full = room < 0.15 * (edges[round(line.left)] - line.left) and len(line.text) > 20
+            if line.size > _LARGER * body and index < len(lines):  # a title is broken wherever it looks best
+                paragraph.full = not lines[index].text[0].isdigit()
     return parts
 
 
@@ -144,7 +148,7 @@ def _extend(paragraph: _Paragraph, page: int, line: Line, leading: float) -> boo
         return False
     turned = page != last_page or step < 0  # to the next page or column
     wrapped = is_wrapped(paragraph.opening, last.text, line.text, paragraph.full) or (turned and runs_on)
-    indented = line.left - last.left > 0.7 * last.size and not ITEM.match(paragraph.opening)
+    indented = line.left - last.left > 0.7 * last.size and not _HANGS.match(paragraph.opening)
     if turned and (finished or not wrapped):
         return False
     if not turned and (step > 1.25 * leading or (finished and (indented or not wrapped))):
@@ -159,7 +163,7 @@ def _extend(paragraph: _Paragraph, page: int, line: Line, leading: float) -> boo
 
 def _table_at(lines: list[Line], start: int, page: int, body: float) -> tuple[list[Row], int]:
     """The rows of a table whose first row is this line, and how many lines they take."""
-    if len(lines[start].cells) < 2 or (lines[start].size > 1.12 * body and lines[start].text[0].isdigit()):
+    if len(lines[start].cells) < 2 or (lines[start].size > _LARGER * body and lines[start].text[0].isdigit()):
         return [], 0
     columns = max((line.cells for line in lines[start : start + 3]), key=len)  # a header may have empty cells
     borders = [(a[2], b[1]) for a, b in pairwise(columns)]

@@ -36,7 +36,7 @@ class Place:
 class Passage:
     """A paragraph or so. A line break in `text` separates list items or cells; it never falls inside a sentence.
 
-    `kind` is "prose", "code", "list", "row" (a "header: value" line a cell) or "heading" (one with nothing under it).
+    `kind` is "prose", "code", "list", "row" (a "header: value" line a cell) or "heading" (a statement, or alone).
     """
 
     text: str

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterator
 from ctypes import c_double, create_string_buffer
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -17,6 +19,7 @@ _BREAK_HYPHENS = "\ufffe\x02"  # PDFium's marks for a hyphen at a line end; it l
 _LINE = re.compile(f"[^\r\n{_BREAK_HYPHENS}]+[{_BREAK_HYPHENS}]?")
 _WORD = re.compile(r"\S+")
 _BOLD_FONT = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|(?:cm|sf)bx")
+_EDGES = (("left", "right"), ("bottom", "top"), ("right", "left"), ("top", "bottom"))  # of a turned character
 _STAMP_CHARS = 100  # a scanner's stamp or a page number does not make a scan a text page
 _SCAN_DPI = 300
 
@@ -75,42 +78,61 @@ def _is_scan(page: pdfium.PdfPage, lines: list[Line]) -> bool:
 
 
 def _lines(page: pdfium.PdfPage) -> list[Line]:
-    text_page = page.get_textpage()
-    handle, count = text_page.raw, text_page.count_chars()
-    text = text_page.get_text_range()
-    if len(text) != count:  # offsets must be PDFium's character indexes
-        text = "".join(chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF)) for index in range(count))
-    box, matrix, x, y = raw.FS_RECTF(), raw.FS_MATRIX(), c_double(), c_double()
-    height = page.get_height()
-
-    def word_at(start: int, end: int) -> Word:
-        raw.FPDFText_GetLooseCharBox(handle, start, box)
-        left = box.left
-        raw.FPDFText_GetLooseCharBox(handle, end - 1, box)
-        return text[start:end], left, box.right
-
-    def style_at(index: int) -> tuple[float, bool]:
-        raw.FPDFText_GetMatrix(handle, index, matrix)
-        size = abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
-        raw.FPDFText_GetFontInfo(handle, index, font, len(font), None)
-        return round(size, 1), bool(_BOLD_FONT.search(font.value))
-
-    font = create_string_buffer(256)
-    rows: list[tuple[list[Word], float, float, bool]] = []
-    for found in _LINE.finditer(text):
-        spans = [word.span() for word in _WORD.finditer(text, *found.span())]
-        if not spans:
-            continue
-        words = [word_at(*span) for span in spans]
-        if (last := words[-1])[0][-1] in _BREAK_HYPHENS:
-            words[-1] = last[0][:-1] + "-", last[1], last[2]
-        # A bullet, a bold lead-in or a footnote mark must not decide the style of the whole line.
-        samples = [spans[0][0], spans[len(spans) // 2][0], spans[-1][0]]
-        styles = [style_at(index) for index in samples]
-        raw.FPDFText_GetCharOrigin(handle, samples[1], x, y)
-        size = sorted(size for size, _ in styles)[1] or 1.0
-        if rows and abs(height - y.value - rows[-1][1]) < 0.6 * rows[-1][2] and words[0][1] > rows[-1][0][-1][1]:
-            rows[-1][0].extend(words)  # PDFium breaks a line at a superscript
+    runs: list[_Run] = []
+    for run in _Text(page).runs():
+        last = runs[-1] if runs else None
+        if last and abs(run.y - last.y) < 0.6 * max(run.size, last.size) and run.words[0][1] > last.words[-1][1]:
+            # PDFium breaks a line at a superscript.
+            runs[-1] = max(last, run, key=lambda part: part.size)._replace(words=last.words + run.words)
         else:
-            rows.append((words, height - y.value, size, all(bold for _, bold in styles)))
-    return [line for row in rows if (line := line_of(*row))]
+            runs.append(run)
+    return [line for run in runs if (line := line_of(*run))]
+
+
+class _Run(NamedTuple):
+    words: list[Word]
+    y: float
+    size: float
+    bold: bool
+
+
+class _Text:
+    """Measures words rather than characters, because each call into PDFium takes a microsecond."""
+
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page.get_textpage()
+        self._text = self._page.get_text_range()
+        if len(self._text) != (count := self._page.count_chars()):  # offsets must be PDFium's character indexes
+            self._text = "".join(chr(min(raw.FPDFText_GetUnicode(self._page, at), 0x10FFFF)) for at in range(count))
+
+    def runs(self) -> Iterator[_Run]:
+        x, y, box = c_double(), c_double(), raw.FS_RECTF()
+        text, handle = self._text, self._page.raw
+        for found in _LINE.finditer(text):
+            spans = [word.span() for word in _WORD.finditer(text, *found.span())]
+            if not spans:
+                continue
+            # A bullet, a bold lead-in or a footnote mark must not decide the style of the whole line.
+            middle = spans[len(spans) // 2][0]
+            sizes, bold, turns = zip(*map(self._style, (spans[0][0], middle, spans[-1][0])), strict=True)
+            turn = turns[1]
+            (front, back), sign = _EDGES[turn], 1 if turn < 2 else -1
+            words = []
+            for start, end in spans:
+                raw.FPDFText_GetLooseCharBox(handle, start, box)
+                left = sign * getattr(box, front)
+                raw.FPDFText_GetLooseCharBox(handle, end - 1, box)
+                words.append((text[start:end], left, sign * getattr(box, back)))
+            if (last := words[-1])[0][-1] in _BREAK_HYPHENS:
+                words[-1] = last[0][:-1] + "-", last[1], last[2]
+            raw.FPDFText_GetCharOrigin(handle, middle, x, y)
+            yield _Run(words, sign * (x.value if turn % 2 else -y.value), sorted(sizes)[1] or 1.0, all(bold))
+
+    def _style(self, index: int) -> tuple[float, bool, int]:
+        """A character's size, whether it is bold, and by how many right angles it is turned anticlockwise."""
+        matrix, font = raw.FS_MATRIX(), create_string_buffer(256)
+        raw.FPDFText_GetMatrix(self._page.raw, index, matrix)
+        raw.FPDFText_GetFontInfo(self._page.raw, index, font, len(font), None)
+        size = abs(raw.FPDFText_GetFontSize(self._page.raw, index)) * math.hypot(matrix.c, matrix.d)
+        turn = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 90) % 4
+        return round(size, 1), bool(_BOLD_FONT.search(font.value)), turn

@@ -153,7 +153,8 @@ def _cells(episode: Episode, record: list[_Field], question: _Question) -> Itera
         explained = named | key | context | FILLERS
         missing = frozenset(term for term in asked - explained if not any(synonyms(term) & o.key for o in others))
         spare = min((len(other.value - asked) for other in others), default=0)
-        fit = (-len(missing), len(key), whole, -spare, len(key & field.key), key_share)
+        is_wanted_row = bool(record[0].value & question.wanted)  # where the columns are the things compared
+        fit = (-len(missing), len(key), is_wanted_row, whole, -spare, len(key & field.key), key_share)
         quoted = (record[0].line[0], record[-1].line[1]) if is_row or others else field.line
         yield _Cell(episode, quoted, field.span, named, missing, key, whole or (not named and key_share == 1), fit)
 

@@ -1,17 +1,17 @@
-"""Gives a whole FAQ answer or list of steps, when the question asks what its heading or first line says."""
+"""Gives a whole FAQ answer, list or set of steps, when the question asks what its heading or first line says."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from knowqa_engine.answer import Answer
+from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.documents.lines import ITEM
 from knowqa_engine.documents.passage import HEADING_SEPARATOR
 from knowqa_engine.knowledgebot.reading import PIPELINE
 from knowqa_engine.knowledgebot.wording import FILLERS, REVERSALS, is_among, states_a_purpose, synonyms, task_of, wanted
 from knowqa_engine.language.segment import sentence_spans
-from knowqa_engine.language.terms import terms
+from knowqa_engine.language.terms import terms, words
 from knowqa_engine.recall.index import Hit, TextIndex, context_of
 from knowqa_engine.recall.search import Recalled, relevance
 from knowqa_engine.records import Episode
@@ -40,7 +40,7 @@ class _Section:
 
 def answer_from_sections(question: str, recalled: Recalled) -> Answer | None:
     task = task_of(question)
-    if task is None and not any("?" in (hit.episode.passage.place.heading or "") for hit in recalled.hits):
+    if task is None and not any(map(_is_faq_or_list, recalled.hits)):
         return None
     asked = set(terms(question if task is None else task)) - FILLERS
     weights = {term: weight for term, weight in recalled.weights.items() if term in asked}
@@ -52,14 +52,36 @@ def answer_from_sections(question: str, recalled: Recalled) -> Answer | None:
     scored = [(_score(weights, section, task is not None), section) for section in sections]
     if not scored:
         return None
-    (covered, precision), best = max(scored, key=lambda pair: (_rank(*pair[0]), pair[1].episodes[0].document_id))
+    said = set(words(question))
+
+    def preference(pair: tuple[tuple[float, float], _Section]) -> tuple[float, ...]:
+        """Among equals, the closer wording; then the later, which is a newer document or not the table of contents."""
+        score, section = pair
+        return _rank(*score), -len(said ^ set(words(_SECTION_NUMBER.sub("", section.title)))), section.episodes[0].id
+
+    (covered, precision), best = max(scored, key=preference)
     if covered < (LEAST_FOR_FAQ if task is None else LEAST_FOR_HOW_TO):
         return None
     starts = [best.start] + [0] * (len(best.episodes) - 1)
     citations = tuple(each.cite(start, len(each.text)) for each, start in zip(best.episodes, starts, strict=True))
-    text = "\n".join(citation.quote for citation in citations)
+    text = "\n".join(_with_subheadings(citations, best.title))
     steps = (f"gave what stands under {best.title!r}" + ", up to the limit on length" * best.is_cut,)
     return Answer(text, text, MAX_CONFIDENCE * _rank(covered, precision), PIPELINE, citations, explanation=steps)
+
+
+def _with_subheadings(citations: tuple[Citation, ...], title: str) -> Iterator[str]:
+    """Steps are often subheadings."""
+    shown: list[str] = []
+    for citation in citations:
+        path = (citation.place.heading or "").split(HEADING_SEPARATOR)
+        below = path[path.index(title) + 1 :] if title in path else []
+        yield from (heading for heading in below if heading not in (*shown, citation.quote))
+        yield citation.quote
+        shown = [*below, citation.quote]
+
+
+def _is_faq_or_list(hit: Hit) -> bool:
+    return hit.episode.passage.kind == "list" or "?" in (hit.episode.passage.place.heading or "")
 
 
 def _rank(covered: float, precision: float) -> float:
@@ -69,7 +91,7 @@ def _rank(covered: float, precision: float) -> float:
 def _asks_the_same(question: str, title: str) -> bool:
     """The answer to "Where is lunch?" does not say when it is."""
     ours, theirs = wanted(question), wanted(title)
-    return not ours or bool(ours & theirs) or bool(ours.intersection(terms(title)))
+    return not ours or bool(ours & theirs) or ("?" in title and bool(ours.intersection(terms(title))))
 
 
 def _score(weights: Mapping[str, float], section: _Section, how_to: bool) -> tuple[float, float]:
@@ -101,28 +123,30 @@ def _score(weights: Mapping[str, float], section: _Section, how_to: bool) -> tup
 
 def _candidates(weights: Mapping[str, float], recalled: Recalled, how_to: bool) -> Iterator[_Section]:
     widened = {synonym: weight / 2 for term, weight in weights.items() for synonym in synonyms(term)} | dict(weights)
-    seen: set[tuple[int | None, str]] = set()
+    seen: set[tuple[int, str]] = set()
     for index in recalled.indexes:
         hits = index.search(widened, SEARCHED_PASSAGES)
         for hit in sorted(hits, key=lambda hit: (-hit.score, -relevance(hit), hit.episode.id))[: 2 * SEARCHED_PASSAGES]:
             titles = (hit.episode.passage.place.heading or "").split(HEADING_SEPARATOR)
             for depth, title in enumerate(titles, 1):
-                key = hit.episode.document_id, HEADING_SEPARATOR.join(titles[:depth])
-                if title and key not in seen and (how_to or "?" in title):
-                    seen.add(key)
-                    yield from _under_heading(index, hit.episode, key[1], title)
-            if how_to:
+                path = HEADING_SEPARATOR.join(titles[:depth])
+                if title and (hit.episode.id, path) not in seen and (how_to or _is_faq_or_list(hit)):
+                    section = _under_heading(index, hit.episode, path, title)
+                    seen.update((episode.id, path) for episode in section.episodes)
+                    kinds = {episode.passage.kind for episode in section.episodes}
+                    is_fit = bool(kinds - {"row", "heading"}) if how_to else kinds == {"list"}
+                    if "?" in title or (is_fit and not section.is_cut):  # a whole chapter is not an answer
+                        yield section
+            if how_to or hit.episode.passage.kind == "list":
                 yield from _instructions(index, hit)
 
 
-def _under_heading(index: TextIndex, episode: Episode, path: str, title: str) -> Iterator[_Section]:
+def _under_heading(index: TextIndex, episode: Episode, path: str, title: str) -> _Section:
     def is_inside(other: Episode) -> bool:
         return f"{other.passage.place.heading}{HEADING_SEPARATOR}".startswith(path + HEADING_SEPARATOR)
 
     episodes, is_cut = _run(index, episode, is_inside)
-    is_table = all(each.passage.kind in ("row", "heading") for each in episodes)
-    if "?" in title or not (is_cut or is_table):  # a whole chapter is not an answer
-        yield _Section(title, episodes, is_cut=is_cut)
+    return _Section(title, episodes, is_cut=is_cut)
 
 
 def _instructions(index: TextIndex, hit: Hit) -> Iterator[_Section]:

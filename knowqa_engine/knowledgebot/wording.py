@@ -14,7 +14,7 @@ _HOW_TO = re.compile(f"{english.HOW_TO}|{russian.HOW_TO}", re.VERBOSE)
 _PURPOSE = re.compile(f"{english.PURPOSE}|{russian.PURPOSE}")
 _WANTS = {re.compile(cue): names for cue, names in (english.WANTS | russian.WANTS).items()}
 _GROUPS = [frozenset(terms(line)) for line in (english.SYNONYMS + russian.SYNONYMS).splitlines()]
-_SYNONYMS = {term: group for group in _GROUPS for term in group}
+_SYNONYMS = {term: group.union(*(other for other in _GROUPS if term in other)) for group in _GROUPS for term in group}
 
 
 def task_of(question: str) -> str | None:

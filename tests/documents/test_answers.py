@@ -130,6 +130,19 @@ def test_a_faq_gives_its_whole_answer(memory):
         assert memory.ask(other).text not in [text for text in expected.values() if text]
 
 
+def test_a_question_about_a_list_gets_all_of_it_and_one_about_an_item_does_not(memory):
+    memory.add_text("# Packing list\n- a tent for 3 people\n- rope\n# Билеты\nЧто взять:\n- паспорт\n- воду", "trip")
+    assert memory.ask("What is on the packing list?").text == "• a tent for 3 people\n• rope"
+    assert memory.ask("Что нужно взять?").text == "Что взять:\n• паспорт\n• воду"
+    assert memory.ask("For how many people is the tent?").text in ("3", "3 people")
+
+
+def test_a_table_whose_columns_are_the_things_compared(memory):
+    memory.add_bytes(as_csv([["", "Free", "Pro"], ["Storage", "5 GB", "1 TB"], ["Price", "$0", "$12"]]), "plans.csv")
+    assert memory.ask("How much is the Pro plan?").text == "$12"
+    assert memory.ask("How much storage does the Free plan have?").text == "5 GB"
+
+
 def test_a_long_list_comes_whole_and_alone(memory):
     steps = [f"Tighten bolt {number} of the frame with the long key until it no longer turns." for number in range(60)]
     memory.add_bytes(as_md([Section("Сборка шкафа", steps=steps), *HANDBOOK]), "manual.md")
@@ -149,6 +162,13 @@ def test_a_long_list_comes_whole_and_alone(memory):
 def test_steps_under_no_heading(memory, instructions):
     memory.add_text(f"The kettle holds two litres.\n\n{instructions}\n\nThe warranty lasts a year.", "kettle")
     assert memory.ask("How do I descale the kettle?").text == instructions
+
+
+def test_steps_that_are_subheadings_and_a_fact_that_is_a_heading(memory):
+    guide = "# Brewing tea\n## Boil water\nUse a kettle.\n## Steep\nWait.\n# The shop opens at 9:30\nCome early."
+    memory.add_text(guide, "guide")
+    assert memory.ask("How do I brew tea?").text == "Boil water\nUse a kettle.\nSteep\nWait."
+    assert "9:30" in memory.ask("When does the shop open?").text
 
 
 def test_citations_give_the_page_and_the_time(memory):

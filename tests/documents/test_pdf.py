@@ -33,6 +33,24 @@ def test_columns_are_read_in_order(order, count, width):
     assert texts(drawn_pdf(order([line for one in columns for line in one]))) == [STORY]
 
 
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_turned_page(angle):
+    canvas = Canvas(buffer := BytesIO(), (842, 842))
+    canvas.translate(421, 421)
+    canvas.rotate(angle)
+    canvas.setPageRotation(angle)
+    for left, top, line in column(textwrap.wrap(STORY, 70), -300):
+        canvas.drawString(left, 300 - top, line)
+    canvas.save()
+    assert texts(buffer.getvalue()) == [STORY]
+
+
+def test_a_title_of_two_lines_is_one_heading():
+    title = "My card does not work in any of the doors on the second floor. What should I do?"
+    (passage,) = read_file(as_pdf([Section(title, [STORY])]), "faq.pdf").passages
+    assert passage.place.heading == title
+
+
 def test_justified_text_is_not_a_table():
     paragraphs = [platypus.Paragraph(STORY, ParagraphStyle("narrow", alignment=4, rightIndent=310))]
     assert texts(saved(lambda buffer: platypus.SimpleDocTemplate(buffer).build(paragraphs))) == [STORY]

@@ -46,6 +46,8 @@ def test_a_truncated_file_is_refused(extension, share):
 def test_size_limits():
     with pytest.raises(UnreadableDocument, match="more than 200 MB"):
         read_file(bytes(MAX_FILE_BYTES + 1), "big.txt")
+    with pytest.raises(UnreadableDocument, match="more than 500,000 rows"):
+        read_file(b"a,1\n" * (limits.MAX_ROWS + 1), "big.csv")
     with pytest.raises(UnreadableDocument, match="more than 50,000,000 characters"):
         read_text("a" * (limits.MAX_TEXT_CHARS + 1))
 

@@ -22,8 +22,8 @@ WANTS = {
 
 # Each line is words that a question and a column or a heading use for one another.
 SYNONYMS = """
-    price cost fee charge fare usd eur
-    quantity qty stock count
+    price cost fee charge fare expensive usd eur
+    quantity qty stock count left
     phone telephone tel
     salary pay wage earn
     weight weigh mass

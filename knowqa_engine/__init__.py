@@ -1,1 +1,44 @@
 """Short, cited answers from a memory of documents and told facts."""
+
+from knowqa_engine.answer import Answer, Citation, Pipeline
+from knowqa_engine.documents.passage import Place
+from knowqa_engine.engine import Engine
+from knowqa_engine.errors import (
+    AmbiguousName,
+    DatabaseUnavailable,
+    InvalidInput,
+    InvalidSettings,
+    KnowqaError,
+    MemoryFull,
+    ModelUnavailable,
+    NotFound,
+    UnreadableDocument,
+)
+from knowqa_engine.language.intent import intent_of
+from knowqa_engine.memory import Memory
+from knowqa_engine.records import Access, AddedDocument, Chat, Document, Fact, UnansweredQuestion
+
+__all__ = [
+    "Access",
+    "AddedDocument",
+    "AmbiguousName",
+    "Answer",
+    "Chat",
+    "Citation",
+    "DatabaseUnavailable",
+    "Document",
+    "Engine",
+    "Fact",
+    "InvalidInput",
+    "InvalidSettings",
+    "KnowqaError",
+    "Memory",
+    "MemoryFull",
+    "ModelUnavailable",
+    "NotFound",
+    "Pipeline",
+    "Place",
+    "UnansweredQuestion",
+    "UnreadableDocument",
+    "intent_of",
+]

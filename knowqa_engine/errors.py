@@ -31,3 +31,7 @@ class DatabaseUnavailable(KnowqaError):
 
 class InvalidSettings(KnowqaError):
     """A `KNOWQA_*` setting is missing or malformed."""
+
+
+class MemoryFull(KnowqaError):
+    """A write would take a memory past its size limit. The memory is as it was."""

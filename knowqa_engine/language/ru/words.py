@@ -11,4 +11,6 @@ STOP_WORDS = frozenset(
 )
 
 # A full stop after one of these does not end a sentence.
-ABBREVIATIONS = frozenset("г гг ул д кв им т т.е т.к напр см стр рис табл проф акад св ст пер пр ок англ лат тел".split())
+ABBREVIATIONS = frozenset(
+    "г гг ул д кв им т т.е т.к напр см стр рис табл проф акад св ст пер пр ок англ лат тел".split()
+)

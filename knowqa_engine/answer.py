@@ -1,0 +1,48 @@
+"""An answer and its evidence."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from knowqa_engine.documents.passage import Place
+from knowqa_engine.language.terms import terms, words
+
+Pipeline = Literal["auto", "knowledgebot", "brain2text"]
+Refusal = Literal["empty_memory", "not_found"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    """Verbatim source text and where it came from: a document, or a told fact (then `document` is None)."""
+
+    quote: str
+    document: str | None
+    place: Place
+    speaker: str | None
+    time: datetime  # when the document was added or the fact was told
+    episode: int  # rises in the order of storing; for a told fact it is the fact's id
+    library: str | None = None  # the attached library that holds it
+    highlight: tuple[int, int] | None = None  # where the answer stands in `quote`
+
+    @property
+    def page(self) -> int | None:
+        return self.place.page
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str | None
+    sentence: str | None = None
+    confidence: float = 0.0
+    pipeline: str | None = None
+    citations: tuple[Citation, ...] = ()
+    alternatives: tuple["Answer", ...] = ()  # less likely answers
+    conflict: "Answer | None" = None  # what the other source says, where a fact and a document disagree
+    explanation: tuple[str, ...] = ()  # the steps that led here
+    refusal: Refusal | None = None  # why `text` is None
+    closest: Citation | None = None  # the nearest text when there is no answer; it is not one
+
+    def says_the_same(self, other: "Answer") -> bool:
+        """Whether one answer's words are all in the other, as with "Friday" and "on Friday at noon"."""
+        ours, theirs = (set(terms(text or "") or words(text or "")) for text in (self.text, other.text))
+        return ours <= theirs or theirs <= ours

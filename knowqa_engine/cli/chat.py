@@ -1,0 +1,66 @@
+"""A conversation in the terminal."""
+
+import contextlib
+import getpass
+from pathlib import Path
+
+import click
+
+from knowqa_engine import Answer, KnowqaError, Memory, intent_of
+from knowqa_engine.cli import display
+from knowqa_engine.cli.options import add_with_progress, with_memory
+
+HELP = "Ask a question or tell me a fact. Commands: /add FILE, /docs, /facts, /forget ID, /why, /quit."
+
+
+@click.command()
+@click.option("--speaker", default=getpass.getuser, help="Your name.  [default: your login]")
+@click.option("--ask", "opening", multiple=True, help="A question to start with. May be repeated.")
+@with_memory
+def chat(memory: Memory, speaker: str, opening: tuple[str, ...]) -> None:
+    """Talk to a memory in the terminal."""
+    with contextlib.suppress(ImportError):
+        import readline  # noqa: F401  (gives `input` a history and line editing)
+    conversation = _Conversation(memory, speaker)
+    for question in opening:
+        display.say(f"> {question}")
+        conversation.reply(question)
+    display.say(HELP, dim=True)
+    with contextlib.suppress(EOFError, KeyboardInterrupt):
+        while (line := input("> ").strip()) != "/quit":
+            try:
+                conversation.reply(line)
+            except KnowqaError as error:
+                display.say(str(error), err=True)
+
+
+class _Conversation:
+    def __init__(self, memory: Memory, speaker: str) -> None:
+        self._memory = memory
+        self._speaker = speaker
+        self._last_answer: Answer | None = None
+
+    def reply(self, line: str) -> None:
+        memory = self._memory
+        match line.split(maxsplit=1):
+            case []:
+                pass
+            case ["/add", path]:
+                display.say_added(add_with_progress(memory, Path(path.strip("'\"")).expanduser()))
+            case ["/docs"]:
+                display.say_documents(memory.documents())
+            case ["/facts"]:
+                display.say_facts(memory.facts())
+            case ["/forget", fact_id] if fact_id.isdecimal():
+                memory.forget(int(fact_id))
+                self._last_answer = None
+                display.say("Forgotten.")
+            case ["/why"] if self._last_answer:
+                display.say_answer(self._last_answer, explain=True)
+            case _ if line.startswith("/") or intent_of(line) == "small_talk":
+                display.say(HELP)
+            case _ if intent_of(line) == "question":
+                self._last_answer = memory.ask(line, asker=self._speaker)
+                display.say_answer(self._last_answer)
+            case _:
+                display.say(f"Remembered as fact {memory.tell(line, self._speaker).id}.")

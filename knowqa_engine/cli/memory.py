@@ -1,0 +1,155 @@
+"""The commands that mirror `Memory`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, get_args
+
+import click
+
+from knowqa_engine import Memory, NotFound, Pipeline, UnreadableDocument
+from knowqa_engine.cli import display
+from knowqa_engine.cli.options import add_with_progress, json_option, with_memory
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Drop your earlier version of a file with the same name.")
+@click.option("--uploader", help="Who adds it.")
+@json_option
+@with_memory
+def add(memory: Memory, paths: tuple[Path, ...], replace: bool, uploader: str | None, as_json: bool) -> None:
+    """Learn files, and the files in folders. Those that have not changed are skipped."""
+    added, failed = [], False
+    for path, name in _files(paths):
+        try:
+            added.append(add_with_progress(memory, path, name, uploader=uploader, replace=replace))
+        except UnreadableDocument as error:
+            display.say(f"Error: {error}", err=True)
+            failed = True
+        else:
+            if not as_json:
+                display.say_added(added[-1])
+    if as_json:
+        display.say_json(added)
+    if failed:
+        raise SystemExit(1)
+
+
+def _files(paths: tuple[Path, ...]) -> Iterator[tuple[Path, str]]:
+    """Each file and its name in the memory. A name keeps its folders, so that two index.html stay apart."""
+    for path in paths:
+        if not path.is_dir():
+            yield path, path.name
+            continue
+        inside = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
+        # Hidden files and Office's lock files are not documents.
+        shown = [file for file in inside if not any(part.startswith((".", "~$")) for part in file.parts)]
+        if not shown:
+            raise NotFound(f"The folder {path} has no files. Check the path.")
+        yield from ((path / file, (path.resolve().name / file).as_posix()) for file in shown)
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--speaker", help='Who says it, and so who "I" is.')
+@click.option("--key", help="Makes a retry safe: a repeated key stores nothing.")
+@json_option
+@with_memory
+def tell(memory: Memory, words: tuple[str, ...], speaker: str | None, key: str | None, as_json: bool) -> None:
+    """Remember a statement."""
+    fact = memory.tell(" ".join(words), speaker, key=key)
+    if as_json:
+        display.say_json(fact)
+    else:
+        display.say(f"Remembered as fact {fact.id}.")
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--pipeline", type=click.Choice(get_args(Pipeline)), default="auto", show_default=True)
+@click.option("--asker", help='Who asks, and so who "I" is.')
+@click.option("--explain", is_flag=True, help="Show how the answer was found.")
+@json_option
+@with_memory
+def ask(
+    memory: Memory, words: tuple[str, ...], pipeline: Pipeline, asker: str | None, explain: bool, as_json: bool
+) -> None:
+    """Answer a question."""
+    answer = memory.ask(" ".join(words), pipeline, asker=asker)
+    if as_json:
+        display.say_json(answer)
+    else:
+        display.say_answer(answer, explain)
+
+
+@click.command()
+@json_option
+@with_memory
+def documents(memory: Memory, as_json: bool) -> None:
+    """List the documents."""
+    (display.say_json if as_json else display.say_documents)(memory.documents())
+
+
+@click.command()
+@json_option
+@with_memory
+def facts(memory: Memory, as_json: bool) -> None:
+    """List the told facts."""
+    (display.say_json if as_json else display.say_facts)(memory.facts())
+
+
+@click.command()
+@click.argument("document", required=False)
+@click.option("--id", "document_id", type=int, help="Remove the document with this id.")
+@click.option("--fact", "fact_id", type=int, help="Forget the fact with this id.")
+@click.option("--all", "everything", is_flag=True, help="Remove every document and fact.")
+@json_option
+@with_memory
+def remove(
+    memory: Memory, document: str | None, document_id: int | None, fact_id: int | None, everything: bool, as_json: bool
+) -> None:
+    """Remove a document by its name, or a fact."""
+    targets = [each for each in (document, document_id, fact_id, everything or None) if each is not None]
+    if len(targets) != 1:
+        raise click.UsageError("Give exactly one of: a document's name, --id, --fact, --all.")
+    if everything:
+        memory.clear()
+    elif fact_id is not None:
+        memory.forget(fact_id)
+    else:
+        memory.remove(targets[0])
+    if as_json:
+        display.say_json({"removed": "all" if everything else targets[0]})
+    else:
+        display.say("Removed.")
+
+
+@click.command()
+@click.argument("library")
+@click.option("--detach", is_flag=True, help="Stop answering from it.")
+@with_memory
+def attach(memory: Memory, library: str, detach: bool) -> None:
+    """Let a memory answer from another one, a shared library."""
+    (memory.detach if detach else memory.attach)(library)
+    display.say(f"Libraries of {memory.name}: {', '.join(memory.libraries()) or 'none'}.")
+
+
+@click.command()
+@click.argument("file", type=click.File("wb", atomic=True), default="-")
+@with_memory
+def export(memory: Memory, file: BinaryIO) -> None:
+    """Write a whole memory as JSON, to FILE or to standard output."""
+    archive = memory.export()  # before the file is opened, so that a failure leaves an older export as it was
+    file.write(archive)
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@with_memory
+def restore(memory: Memory, file: BinaryIO) -> None:
+    """Fill an empty memory from an export."""
+    memory.restore(file.read())
+    display.say(f"Imported {len(memory.documents())} documents and {len(memory.facts())} facts.")
+
+
+COMMANDS = [add, tell, ask, documents, facts, remove, attach, export, restore]

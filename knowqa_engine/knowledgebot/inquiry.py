@@ -1,0 +1,111 @@
+"""One question's readings of the recalled passages, cheapest first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from knowqa_engine.knowledgebot.reader import Reader
+from knowqa_engine.language.segment import Span
+from knowqa_engine.language.terms import terms, words
+from knowqa_engine.recall.index import Hit
+from knowqa_engine.recall.reranker import Reranker
+from knowqa_engine.recall.search import Recalled
+
+GLANCE_CHARS = 420
+RERANKED_PASSAGES = 5
+FURTHER_READINGS = 2
+# A passage this many logits below the reranker's best is not worth reading.
+RERANK_GAP = 7.0
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A span that one reading proposed."""
+
+    hit: Hit
+    rank: int  # of the hit
+    sentence: int
+    span: Span
+    margin: float
+    probability: float
+    reading: int
+    whole: bool  # the reading took in the whole passage
+
+    @property
+    def text(self) -> str:
+        return self.hit.episode.text[slice(*self.span)]
+
+    @property
+    def quote(self) -> str:
+        return self.hit.episode.text[slice(*self.hit.sentences[self.sentence])]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(terms(self.text) or words(self.text))
+
+    def agrees_with(self, other: "Candidate") -> bool:
+        return 2 * len(self.words & other.words) > min(len(self.words), len(other.words))
+
+
+class Inquiry:
+    def __init__(self, question: str, recalled: Recalled) -> None:
+        self.question = question
+        self.recalled = recalled
+        self.candidates: list[Candidate] = []
+        self.relevance: dict[int, float] = {}  # the reranker's logit by rank, once it has been asked
+        self.readings = 0
+
+    def steps(self, reader: Reader, reranker: Reranker | None) -> Iterator[str]:
+        """Does more work each time it is advanced, and says what it did. The caller stops when it is sure."""
+        hits = self.recalled.hits
+        glance = _best_sentences(hits[0])
+        self._read(reader, 0, glance)
+        yield f"read the {len(glance)} best of the best passage's {len(hits[0].sentences)} sentences"
+        if len(glance) < len(hits[0].sentences):
+            self._read(reader, 0, range(len(hits[0].sentences)))
+            yield "read that passage whole"
+        unread = list(range(1, len(hits)))
+        if reranker:
+            for rank, hit in enumerate(hits[:RERANKED_PASSAGES]):
+                self.relevance[rank] = reranker.score(self.question, _heading(hit) + hit.episode.text)
+            floor = max(self.relevance.values()) - RERANK_GAP
+            by_relevance = sorted(self.relevance, key=lambda rank: -self.relevance[rank])
+            unread = [rank for rank in by_relevance if rank and self.relevance[rank] > floor]
+            if not unread:
+                yield "the reranker found no other passage worth reading"
+        for rank in unread[:FURTHER_READINGS]:
+            self._read(reader, rank, range(len(hits[rank].sentences)))
+            yield f"read passage {rank + 1} of {len(hits)}"
+
+    def _read(self, reader: Reader, rank: int, numbers: Sequence[int]) -> None:
+        hit = self.recalled.hits[rank]
+        text, allowed = _heading(hit), []
+        for number in numbers:
+            start, end = hit.sentences[number]
+            allowed.append((len(text), len(text) + end - start))
+            text += hit.episode.text[start:end] + ("\n" if hit.episode.text[end : end + 1] == "\n" else " ")
+        for scored in reader.read(self.question, text.rstrip(), allowed):
+            number, shift = next(
+                (number, hit.sentences[number][0] - start)
+                for number, (start, end) in zip(numbers, allowed, strict=True)
+                if scored.span[1] <= end
+            )
+            span = (scored.span[0] + shift, scored.span[1] + shift)
+            whole = len(numbers) == len(hit.sentences)
+            self.candidates.append(
+                Candidate(hit, rank, number, span, scored.margin, scored.probability, self.readings, whole)
+            )
+        self.readings += 1
+
+
+def _heading(hit: Hit) -> str:
+    heading = hit.episode.passage.place.heading
+    return f"{heading}: " if heading else ""
+
+
+def _best_sentences(hit: Hit) -> list[int]:
+    """The best sentence, and the next best if both are short. With no second match, a neighbour gives context."""
+    scores, best = hit.sentence_scores, hit.best_sentence
+    two = sorted(range(len(scores)), key=lambda number: (-scores[number], abs(number - best - 0.1)))[:2]
+    fits = sum(end - start for start, end in map(hit.sentences.__getitem__, two)) <= GLANCE_CHARS
+    return sorted(two) if fits else [best]

@@ -1,0 +1,82 @@
+"""Answers from running text: reads until it is sure, and refuses what stays unlikely."""
+
+from dataclasses import dataclass, replace
+
+from knowqa_engine.answer import Answer
+from knowqa_engine.calibration import Calibrator
+from knowqa_engine.knowledgebot.inquiry import Candidate, Inquiry
+from knowqa_engine.knowledgebot.reader import Reader
+from knowqa_engine.knowledgebot.signals import signals
+from knowqa_engine.language.terms import terms
+from knowqa_engine.recall.reranker import Reranker
+from knowqa_engine.recall.search import Recalled, refusal
+
+PIPELINE = "knowledgebot"
+SURE = 0.8
+MAX_ALTERNATIVES = 3
+LEAST_ALTERNATIVE = 0.05
+LATER_STATEMENTS_READ = 3
+
+
+@dataclass(frozen=True)
+class Reading:
+    reader: Reader
+    reranker: Reranker | None
+    calibrator: Calibrator
+
+    def answer(self, question: str, recalled: Recalled) -> Answer:
+        answer, best = self._inquire(question, recalled)
+        if best is None:
+            return answer
+        for restated in _later_statements(best, recalled):
+            later, _ = self._inquire(question, restated)
+            if later.text is not None:
+                if later.says_the_same(answer):
+                    break
+                steps = (*later.explanation, f"this supersedes the earlier {answer.text!r}")
+                return replace(later, alternatives=(replace(answer, alternatives=()),), explanation=steps)
+        return answer
+
+    def _inquire(self, question: str, recalled: Recalled) -> tuple[Answer, Candidate | None]:
+        inquiry = Inquiry(question, recalled)
+        ranked: list[tuple[float, Candidate]] = []
+        steps = []
+        for step in inquiry.steps(self.reader, self.reranker) if recalled.hits else ():
+            if not inquiry.candidates:
+                continue
+            probabilities = self.calibrator.probabilities(signals(inquiry)).tolist()
+            ranked = sorted(zip(probabilities, inquiry.candidates, strict=True), key=lambda pair: -pair[0])
+            steps.append(f"{step}: {ranked[0][1].text!r} at {ranked[0][0]:.2f}")
+            if ranked[0][0] >= SURE:
+                break
+        if not ranked or ranked[0][0] < self.calibrator.threshold[0]:
+            return replace(refusal(recalled), explanation=tuple(steps)), None
+        distinct = ranked[:1]
+        for probability, candidate in ranked:
+            if probability >= LEAST_ALTERNATIVE and not any(candidate.agrees_with(kept) for _, kept in distinct):
+                distinct.append((probability, candidate))
+        first, *others = (_answer(*pair) for pair in distinct[: 1 + MAX_ALTERNATIVES])
+        return replace(first, alternatives=tuple(others), explanation=tuple(steps)), ranked[0][1]
+
+
+def _answer(confidence: float, candidate: Candidate) -> Answer:
+    citation = candidate.hit.episode.cite(*candidate.hit.sentences[candidate.sentence], candidate.span)
+    return Answer(candidate.text, citation.quote, confidence, PIPELINE, (citation,))
+
+
+def _later_statements(best: Candidate, recalled: Recalled) -> list[Recalled]:
+    """Newer sentences about the same thing as the candidate's, newest first, each as if it alone was recalled."""
+    episode = best.hit.episode
+    said = set(terms(best.quote))
+    # A fact is revised in any words. A document is revised by another with the same sentence but for the answer.
+    required = said & recalled.weights.keys() if episode.document is None else said - best.words
+    covered = recalled.coverage(best.hit.terms)
+    return [
+        replace(recalled, hits=(hit,))
+        for index in recalled.indexes
+        if episode.id in index.entries
+        for hit in index.latest(required, LATER_STATEMENTS_READ, like=best.hit)
+        if hit.episode.id > episode.id
+        and (episode.document is None or hit.episode.document_id != episode.document_id)
+        and recalled.coverage(hit.terms) >= covered - 1e-9
+    ]

@@ -1,0 +1,39 @@
+"""The stems by which texts are matched."""
+
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+from knowqa_engine.language.en import words as english
+from knowqa_engine.language.ru import words as russian
+
+STOP_WORDS = english.STOP_WORDS | russian.STOP_WORDS
+
+_WORD = re.compile(r"[^\W_]+")
+# Accents and stress marks are rarely typed. The breve stays, or й would become и.
+_IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad]")
+
+
+class _Stemmers(threading.local):
+    def __init__(self) -> None:
+        # No cache: it would keep the words of removed text.
+        self.english = Stemmer.Stemmer("english", 0)
+        self.russian = Stemmer.Stemmer("russian", 0)
+
+
+_stemmers = _Stemmers()
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words without accents, so that ё matches е."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text)))
+    return _WORD.findall(text.lower())
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the content words, in order. Each stemmer leaves the other's alphabet alone."""
+    stems = _stemmers.english.stemWords([word for word in words(text) if word not in STOP_WORDS])
+    return stems if text.isascii() else _stemmers.russian.stemWords(stems)

@@ -1,0 +1,47 @@
+"""An engine that runs in this process."""
+
+from knowqa_engine import limits
+from knowqa_engine.engine import Engine
+from knowqa_engine.knowledgebot.triplet import Triplet
+from knowqa_engine.local.memory import LocalMemory
+from knowqa_engine.models import Models
+from knowqa_engine.recall.shelves import Shelves
+from knowqa_engine.records import Chat
+from knowqa_engine.settings import Settings
+from knowqa_engine.store import chats, memories
+from knowqa_engine.store.database import Database
+
+
+class LocalEngine(Engine):
+    def __init__(self, url: str, settings: Settings) -> None:
+        self.database = Database(url)
+        self.models = Models(settings)
+        self.shelves = Shelves(self.database, settings.cache_chars)
+
+    def memory(self, name: str) -> LocalMemory:
+        return LocalMemory(name, self.database, self.shelves, self.models)
+
+    def memories(self) -> list[str]:
+        with self.database.read() as connection:
+            return memories.names(connection)
+
+    def triplets(self, text: str) -> list[Triplet]:
+        from knowqa_engine.knowledgebot.openie import extract
+
+        return extract(self.models.parser.parse([limits.filled(text, "text", limits.MAX_PARSED_CHARS)])[0])
+
+    def chats(self, id: str | None = None) -> list[Chat]:
+        with self.database.read() as connection:
+            return chats.find(connection, id and limits.checked(id, "chat's id"))
+
+    def save_chat(self, chat: Chat) -> None:
+        for what, text in vars(chat).items():
+            limits.checked(text, f"chat's {what}")
+        with self.database.write() as connection:
+            chats.save(connection, chat)
+
+    def warm_up(self) -> None:
+        self.models.warm_up()
+
+    def close(self) -> None:
+        self.database.close()

@@ -1,0 +1,189 @@
+"""A memory whose engine runs in this process."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace as changed
+from datetime import UTC, datetime
+from typing import get_args
+
+import sqlalchemy as sa
+
+from knowqa_engine import answering, limits
+from knowqa_engine.answer import Answer, Pipeline
+from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
+from knowqa_engine.documents.passage import Contents
+from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
+from knowqa_engine.memory import Memory
+from knowqa_engine.models import Models
+from knowqa_engine.recall.shelves import Shelves
+from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
+from knowqa_engine.store import archive as archives
+from knowqa_engine.store import documents, episodes, memories, questions
+from knowqa_engine.store.database import Database
+from knowqa_engine.store.memories import MemoryState
+
+
+class LocalMemory(Memory):
+    def __init__(self, name: str, database: Database, shelves: Shelves, models: Models) -> None:
+        self.name = limits.checked(name, "memory's name")
+        self._database = database
+        self._shelves = shelves
+        self._models = models
+
+    def add_bytes(
+        self,
+        data: bytes,
+        name: str,
+        *,
+        uploader: str | None = None,
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> AddedDocument:
+        return self._add(data, lambda: read_file(data, name, progress), name, uploader, replace)
+
+    def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: bool = False) -> AddedDocument:
+        limits.filled(text, "text", min(MAX_FILE_BYTES, self._models.settings.max_memory_chars))
+        return self._add(text.encode(), lambda: read_text(text), name, uploader, replace)
+
+    def _add(
+        self, data: bytes, read: Callable[[], Contents], name: str, uploader: str | None, replace: bool
+    ) -> AddedDocument:
+        name, uploader = limits.filled(name, "document's name"), limits.optional(uploader, "uploader")
+        digest = hashlib.sha256(data).hexdigest()
+        with self._database.read() as connection:
+            # Reading can take long, so it happens before the write, and not at all for bytes already stored.
+            seen = documents.find(connection, self.name, digest=digest)
+        contents = None if seen else read()
+        with self._write() as (connection, memory):
+            if stored := documents.find(connection, self.name, digest=digest):
+                document_id = stored[0].id
+            else:
+                contents = contents or read()  # removed since it was seen
+                document_id = documents.insert(connection, memory, name, digest, contents, datetime.now(UTC))
+            earlier = tuple(id for id in documents.uploaded_as(connection, memory, name, uploader) if id != document_id)
+            documents.record_upload(connection, document_id, name, uploader)
+            if replace:
+                documents.withdraw(connection, memory, earlier, uploader, name)
+            (document,) = documents.find(connection, self.name, digest=digest)
+        return AddedDocument(
+            **vars(document),
+            already_stored=bool(stored),
+            earlier_versions=() if replace else earlier,
+            warnings=contents.warnings if contents else (),
+        )
+
+    def tell(self, text: str, speaker: str | None = None, *, key: str | None = None) -> Fact:
+        text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
+        speaker, key = limits.optional(speaker, "speaker"), limits.optional(key, "key")
+        with self._write() as (connection, memory):
+            if key and (told := episodes.facts(connection, self.name, key=key)):
+                return told[0]
+            return episodes.insert_fact(connection, memory, text, speaker, key, datetime.now(UTC))
+
+    def correct(self, fact_id: int, text: str) -> Fact:
+        text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
+        with self._write() as (connection, memory):
+            fact = self._fact(connection, fact_id)
+            episodes.rewrite_fact(connection, memory, fact, text)
+        return changed(fact, text=text)
+
+    def consolidate(self) -> None:
+        self._shelves.visible(self.name)
+
+    def ask(self, question: str, pipeline: Pipeline = "auto", *, asker: str | None = None) -> Answer:
+        question = limits.filled(question, "question", limits.MAX_QUESTION_CHARS)
+        if pipeline not in get_args(Pipeline):
+            raise InvalidInput(f"There is no pipeline {pipeline!r}. Choose from: {', '.join(get_args(Pipeline))}.")
+        shelves = self._shelves.visible(self.name)
+        answer = answering.answer(question, self.name, shelves, self._models)
+        if answer.text is None and (libraries := [shelf.state for shelf in shelves if shelf.state.name != self.name]):
+            with self._database.write() as connection:
+                for library in libraries:
+                    questions.log_unanswered(connection, self.name, library, question, datetime.now(UTC))
+        return answer
+
+    def documents(self) -> list[Document]:
+        with self._database.read() as connection:
+            return documents.find(connection, self.name)
+
+    def facts(self, *, key: str | None = None) -> list[Fact]:
+        with self._database.read() as connection:
+            return episodes.facts(connection, self.name, key=key and limits.checked(key, "key"))
+
+    def forget(self, fact_id: int) -> None:
+        with self._write() as (connection, memory):
+            episodes.delete_fact(connection, memory, self._fact(connection, fact_id))
+
+    def remove(self, document: str | int, *, uploader: str | None = None) -> None:
+        with self._write() as (connection, memory):
+            if isinstance(document, str):
+                found = documents.find(connection, self.name, name=limits.checked(document, "document's name"))
+            else:
+                found = [each for each in documents.find(connection, self.name) if each.id == document]
+            ids = [each.id for each in found if uploader is None or uploader in each.uploaders]
+            if not ids:
+                whose = "" if uploader is None else f" from {uploader}"
+                raise NotFound(f"This memory has no document {document!r}{whose}. List its documents to see the names.")
+            if len(ids) > 1:
+                raise AmbiguousName(f"{len(ids)} documents are named {document!r}. Remove one by its id: {ids}.")
+            if uploader is None:
+                documents.delete(connection, memory, ids)
+            else:
+                documents.withdraw(connection, memory, ids, uploader)
+
+    def clear(self) -> None:
+        with self._write() as (connection, memory):
+            memories.clear(connection, memory)
+
+    def attach(self, library: str) -> None:
+        with self._database.write() as connection:
+            if limits.checked(library, "library's name") == self.name:
+                raise InvalidInput("A memory cannot be its own library. Name another memory.")
+            memories.attach(connection, self.name, library)
+
+    def detach(self, library: str) -> None:
+        with self._database.write() as connection:
+            memories.detach(connection, self.name, limits.checked(library, "library's name"))
+
+    def libraries(self) -> list[str]:
+        with self._database.read() as connection:
+            return sorted(each.name for each in memories.visible(connection, self.name) if each.name != self.name)
+
+    def unanswered(self) -> list[UnansweredQuestion]:
+        with self._database.read() as connection:
+            return questions.unanswered_by(connection, self.name)
+
+    def export(self) -> bytes:
+        with self._database.read() as connection:
+            return archives.export(connection, self.name)
+
+    def restore(self, archive: bytes) -> None:
+        parsed = archives.parse(archive)
+        with self._write() as (connection, memory):
+            if memory.chars:
+                raise InvalidInput(f"The memory {self.name!r} is not empty. Import into a new one, or clear it first.")
+            archives.restore(connection, memory, parsed)
+
+    def _fact(self, connection: sa.Connection, fact_id: int) -> Fact:
+        if 0 < fact_id <= limits.MAX_ID and (found := episodes.facts(connection, self.name, id=fact_id)):
+            return found[0]
+        raise NotFound(f"This memory has no fact {fact_id}. List its facts to see the ids.")
+
+    @contextmanager
+    def _write(self) -> Iterator[tuple[sa.Connection, MemoryState]]:
+        limit = self._models.settings.max_memory_chars
+        with self._database.write() as connection:
+            before = memories.lock(connection, self.name)
+            yield connection, before
+            after = memories.state(connection, self.name)
+            if after.chars > max(limit, before.chars):
+                raise MemoryFull(
+                    f"This would take the memory past its limit of {limit:,} characters. "
+                    "Remove a document, or raise KNOWQA_MAX_MEMORY_CHARS."
+                )
+            if removed := after.removals != before.removals:
+                questions.delete_about(connection, after)
+        self._shelves.refresh(after)
+        if removed:
+            self._database.scrub()

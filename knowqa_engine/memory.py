@@ -1,0 +1,112 @@
+"""The public interface: one chat's memory."""
+
+from abc import ABC, abstractmethod
+from os import PathLike
+from pathlib import Path
+
+from knowqa_engine.answer import Answer, Pipeline
+from knowqa_engine.documents import MAX_FILE_BYTES, Progress
+from knowqa_engine.errors import UnreadableDocument
+from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
+
+
+class Memory(ABC):
+    """A write is on disk when its method returns. What is removed is gone for every later call."""
+
+    name: str
+
+    def add_file(
+        self,
+        path: str | PathLike[str],
+        name: str | None = None,
+        *,
+        uploader: str | None = None,
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> AddedDocument:
+        """`add_bytes` for a file on this machine. `name` defaults to the file's."""
+        path = Path(path)
+        try:
+            if path.stat().st_size > MAX_FILE_BYTES:
+                raise UnreadableDocument(f"{path.name} is over the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check beforehand
+        except OSError as error:
+            raise UnreadableDocument(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+        return self.add_bytes(data, name or path.name, uploader=uploader, replace=replace, progress=progress)
+
+    @abstractmethod
+    def add_bytes(
+        self,
+        data: bytes,
+        name: str,
+        *,
+        uploader: str | None = None,
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> AddedDocument:
+        """Stores a file's text and returns when it is answerable. The same bytes are stored once.
+
+        With `replace`, this uploader's earlier documents of this name go in the same transaction.
+        """
+
+    @abstractmethod
+    def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: bool = False) -> AddedDocument:
+        """`add_bytes` for plain text or Markdown."""
+
+    @abstractmethod
+    def tell(self, text: str, speaker: str | None = None, *, key: str | None = None) -> Fact:
+        """Stores a statement. A `key` that this memory already holds stores nothing, and returns that fact."""
+
+    @abstractmethod
+    def correct(self, fact_id: int, text: str) -> Fact:
+        """Changes a fact's words. It keeps its place in the order of facts."""
+
+    @abstractmethod
+    def consolidate(self) -> None:
+        """Returns when slow learning has caught up with what is stored."""
+
+    @abstractmethod
+    def ask(self, question: str, pipeline: Pipeline = "auto", *, asker: str | None = None) -> Answer: ...
+
+    @abstractmethod
+    def documents(self) -> list[Document]:
+        """Oldest first, without those of attached libraries."""
+
+    @abstractmethod
+    def facts(self, *, key: str | None = None) -> list[Fact]:
+        """Oldest first, superseded ones included; only the one told with `key`, if given."""
+
+    @abstractmethod
+    def forget(self, fact_id: int) -> None:
+        """Removes a fact, which brings back the one it superseded."""
+
+    @abstractmethod
+    def remove(self, document: str | int, *, uploader: str | None = None) -> None:
+        """Removes a document by name or id. With `uploader`, it stays if someone else added it too."""
+
+    @abstractmethod
+    def clear(self) -> None:
+        """Removes every document and fact. Libraries stay attached."""
+
+    @abstractmethod
+    def attach(self, library: str) -> None:
+        """Lets this memory answer from another one too. That one's own libraries are not included."""
+
+    @abstractmethod
+    def detach(self, library: str) -> None: ...
+
+    @abstractmethod
+    def libraries(self) -> list[str]: ...
+
+    @abstractmethod
+    def unanswered(self) -> list[UnansweredQuestion]:
+        """What the memories that have this library asked in vain, most frequent first. A removal empties the list."""
+
+    @abstractmethod
+    def export(self) -> bytes:
+        """The documents, facts and names of libraries, as JSON that `restore` reads."""
+
+    @abstractmethod
+    def restore(self, archive: bytes) -> None:
+        """Fills this memory, which must be empty, from an export."""

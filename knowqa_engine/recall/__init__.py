@@ -1,0 +1,1 @@
+"""Which passages and episodes a question is about."""

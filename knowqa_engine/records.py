@@ -1,0 +1,84 @@
+"""What a memory holds."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from knowqa_engine.answer import Citation
+from knowqa_engine.documents.passage import Passage
+
+
+@dataclass(frozen=True)
+class Document:
+    id: int
+    name: str
+    uploaders: tuple[str | None, ...]  # everyone who added these bytes; None is an unnamed uploader
+    added_at: datetime
+    pages: int | None
+    chars: int
+
+
+@dataclass(frozen=True)
+class AddedDocument(Document):
+    """A document, and what its uploader should know about adding it."""
+
+    already_stored: bool
+    earlier_versions: tuple[int, ...]  # this uploader's other documents of this name, which were kept
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fact:
+    id: int
+    text: str
+    speaker: str | None
+    told_at: datetime
+    key: str | None
+
+
+Access = Literal["requested", "approved", "denied"]
+
+
+@dataclass(frozen=True)
+class Chat:
+    """A chat of a front end, and whether it is served. `id` starts with the front end's name: "telegram:42"."""
+
+    id: str
+    title: str
+    access: Access
+    memory: str  # its memory's name, which outlives a change of id
+
+
+@dataclass(frozen=True)
+class UnansweredQuestion:
+    text: str
+    times: int
+    last_asked: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    """One stored piece of text: a passage of a document, or a told fact."""
+
+    id: int
+    passage: Passage
+    document_id: int | None
+    document: str | None
+    speaker: str | None
+    time: datetime
+
+    @property
+    def text(self) -> str:
+        return self.passage.text
+
+    def cite(self, start: int, end: int, answer: tuple[int, int] | None = None) -> Citation:
+        """Quotes `text[start:end]`. `answer` is a span of `text`, and decides the page."""
+        return Citation(
+            quote=self.text[start:end],
+            document=self.document,
+            place=self.passage.place_at(answer[0] if answer else start),
+            speaker=self.speaker,
+            time=self.time,
+            episode=self.id,
+            highlight=answer and (answer[0] - start, answer[1] - start),
+        )

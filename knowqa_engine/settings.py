@@ -1,0 +1,47 @@
+"""Settings, read from `KNOWQA_*` environment variables or a `.env` file."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import platformdirs
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from knowqa_engine.errors import InvalidSettings
+
+
+class EnvironmentSettings(BaseSettings):
+    """How the engine and each front end read their settings."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="KNOWQA_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            # Pydantic's own message repeats the values, and some of them are secrets.
+            prefix = self.model_config["env_prefix"]
+            faults = [
+                f"{prefix}{str(fault['loc'][0]).upper()}: {fault['msg']}" if fault["loc"] else fault["msg"]
+                for fault in error.errors()
+            ]
+            raise InvalidSettings(f"{'; '.join(faults)}. Set it in the environment or in .env.") from None
+
+
+class Settings(EnvironmentSettings):
+    url: str = Field(default_factory=lambda: f"sqlite:///{platformdirs.user_data_path('knowqa') / 'knowqa.db'}")
+    cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("knowqa"))
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: int = Field(default=0, ge=0)  # 0: one for each core
+    reader_en: str = "deepset/tinyroberta-squad2"
+    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    parser: str = "compact"  # or "official", or a folder
+    max_memory_chars: int = Field(default=50_000_000, gt=0)
+    cache_chars: int = Field(default=60_000_000, gt=0)

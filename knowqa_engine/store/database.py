@@ -1,0 +1,153 @@
+"""Connections, transactions and migrations."""
+
+import json
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from knowqa_engine.errors import DatabaseUnavailable
+
+BUSY_SECONDS = 60
+CONNECT_SECONDS = 10
+_MIGRATION_LOCK = 0x6B6E6F77  # any number that other programs on the server do not use
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the folder inside the package; a checkout has it beside the package.
+MIGRATIONS = next(path for path in (_PACKAGE / "migrations", _PACKAGE.parent / "migrations") if path.is_dir())
+# Migrations are named after their revision, in order. Opening a database that is at the last does not load Alembic.
+REVISION = max(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+log = logging.getLogger(__name__)
+
+
+class Database:
+    """A SQL database at the current schema, safe to share between threads and processes."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            self.url = sa.make_url(url)
+        except (sa.exc.ArgumentError, ValueError):
+            raise DatabaseUnavailable(
+                "The database address is not a URL. Write it as sqlite:///knowqa.db or postgresql+psycopg://host/name."
+            ) from None
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        try:
+            if self.is_sqlite:
+                self._open_sqlite()
+            else:
+                self._open_postgresql()
+        except (OSError, ImportError, sa.exc.ArgumentError) as error:
+            raise self._unavailable(error) from error
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def read(self) -> Iterator[sa.Connection]:
+        """A transaction that sees one state of the database."""
+        with self._connection() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[sa.Connection]:
+        """A transaction that is on disk when the block ends."""
+        with self._connection() as connection:
+            if self.is_sqlite:
+                # A transaction that starts as a reader fails at once, instead of waiting, if another one writes.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    def scrub(self) -> None:
+        """Call after a removal: empties SQLite's log, which holds old copies of the pages."""
+        if self.is_sqlite:
+            with self._connection() as connection:
+                if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                    log.warning("Another program holds the database open; its log is emptied when that one ends.")
+
+    @contextmanager
+    def _connection(self) -> Iterator[sa.Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
+            raise  # our fault, not the database's
+        except sa.exc.DBAPIError as error:
+            raise self._unavailable(error.orig) from error
+
+    def _unavailable(self, cause: BaseException | None) -> DatabaseUnavailable:
+        return DatabaseUnavailable(
+            f"Cannot use the database {self.url.set(query={}).render_as_string()}: {str(cause).strip()}. "
+            "Check KNOWQA_URL, and that the database is reachable and writable."
+        )
+
+    def _create_engine(self, url: sa.URL, **options: object) -> None:
+        compact_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+        self._engine = sa.create_engine(
+            url, hide_parameters=True, json_serializer=compact_json, pool_timeout=BUSY_SECONDS, **options
+        )
+
+    def _open_sqlite(self) -> None:
+        if self.url.database in (None, "", ":memory:"):
+            raise DatabaseUnavailable("An in-memory SQLite database keeps nothing. Name a file: sqlite:///knowqa.db.")
+        path = Path(str(self.url.database)).expanduser().absolute()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._create_engine(
+            self.url.set(database=str(path)),
+            connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
+            max_overflow=-1,
+        )
+        sa.event.listen(self._engine, "connect", _configure_sqlite)
+        # Switching to WAL does not wait for other connections, so those who open a new file take turns.
+        with FileLock(f"{path}.lock"):
+            if not path.exists():
+                path.touch(mode=0o600)
+            with self._connection() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            self._migrate()
+        self.scrub()  # in case a process was killed between a removal and its scrub
+
+    def _open_postgresql(self) -> None:
+        if self.url.get_backend_name() != "postgresql":
+            raise DatabaseUnavailable(f"knowqa stores in sqlite or postgresql, not {self.url.get_backend_name()}.")
+        self._create_engine(
+            self.url.set(drivername="postgresql+psycopg"),
+            connect_args={"connect_timeout": CONNECT_SECONDS},
+            pool_pre_ping=True,
+        )
+        self._migrate()
+
+    def _migrate(self) -> None:
+        with self.read() as connection:
+            if sa.inspect(connection).has_table("alembic_version") and (
+                connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() == REVISION
+            ):
+                return
+        from alembic import command, config, util
+
+        with self.write() as connection:
+            if not self.is_sqlite:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            alembic = config.Config(attributes={"connection": connection})
+            alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            try:
+                command.upgrade(alembic, "head")
+            except util.CommandError as error:
+                raise DatabaseUnavailable(
+                    f"The database was written by a newer knowqa or another program ({error}). "
+                    "Upgrade knowqa, or check KNOWQA_URL."
+                ) from error
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,86 @@
+"""Queries about whole memories: their revisions, their size and the libraries attached to them."""
+
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+
+from knowqa_engine.store.tables import attachments, documents, episodes, memories
+
+
+@dataclass(frozen=True)
+class MemoryState:
+    id: int
+    name: str
+    revision: int
+    removals: int
+    chars: int
+
+
+def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that has the `on_conflict_*` methods."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def id_of(name: str | sa.BindParameter) -> sa.ScalarSelect:
+    return sa.select(memories.c.id).where(memories.c.name == name).correlate(None).scalar_subquery()
+
+
+def lock(connection: sa.Connection, name: str) -> MemoryState:
+    """Starts a write, creating the memory if need be. Its writers take turns, so revisions commit in order."""
+    row = connection.execute(
+        upsert(connection, memories)
+        .values(name=name, revision=1, removals=0, chars=0)
+        .on_conflict_do_update(index_elements=["name"], set_={"revision": memories.c.revision + 1})
+        .returning(memories)
+    )
+    return MemoryState(*row.one())
+
+
+def account(connection: sa.Connection, memory: MemoryState, *, added: int = 0, removed: int = 0) -> None:
+    """Records how many characters a write added and removed."""
+    connection.execute(
+        memories.update()
+        .where(memories.c.id == memory.id)
+        .values(chars=memories.c.chars + added - removed, removals=memories.c.removals + int(removed > 0))
+    )
+
+
+_OWN = sa.select(memories).where(memories.c.name == sa.bindparam("name"))
+_VISIBLE = _OWN.union_all(
+    sa.select(memories)
+    .join(attachments, attachments.c.library_id == memories.c.id)
+    .where(attachments.c.memory_id == id_of(sa.bindparam("name")))
+)
+
+
+def state(connection: sa.Connection, name: str) -> MemoryState:
+    return MemoryState(*connection.execute(_OWN, {"name": name}).one())
+
+
+def visible(connection: sa.Connection, name: str) -> list[MemoryState]:
+    """The memory, if anything was ever written to it, and its libraries."""
+    return [MemoryState(*row) for row in connection.execute(_VISIBLE, {"name": name})]
+
+
+def names(connection: sa.Connection) -> list[str]:
+    return list(connection.scalars(sa.select(memories.c.name).order_by(memories.c.name)))
+
+
+def attach(connection: sa.Connection, name: str, library: str) -> None:
+    ids = {each: lock(connection, each).id for each in sorted((name, library))}  # in one order, against deadlock
+    row = {"memory_id": ids[name], "library_id": ids[library]}
+    connection.execute(upsert(connection, attachments).values(row).on_conflict_do_nothing())
+
+
+def detach(connection: sa.Connection, name: str, library: str) -> None:
+    connection.execute(
+        attachments.delete().where(attachments.c.memory_id == id_of(name), attachments.c.library_id == id_of(library))
+    )
+
+
+def clear(connection: sa.Connection, memory: MemoryState) -> None:
+    connection.execute(episodes.delete().where(episodes.c.memory_id == memory.id))
+    connection.execute(documents.delete().where(documents.c.memory_id == memory.id))
+    # Counts as a removal even when there was no text, since the memory may still have logged questions.
+    connection.execute(memories.update().filter_by(id=memory.id).values(chars=0, removals=memory.removals + 1))

@@ -1,0 +1,36 @@
+"""Queries about past questions: each asker's last one, and those that a library left unanswered."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from knowqa_engine.records import UnansweredQuestion
+from knowqa_engine.store import memories
+from knowqa_engine.store.memories import MemoryState
+from knowqa_engine.store.tables import attachments, last_questions, unanswered
+
+UNANSWERED_KEPT = 1000  # for each library
+
+
+def log_unanswered(connection: sa.Connection, memory: str, library: MemoryState, text: str, time: datetime) -> None:
+    row = {"memory_id": memories.id_of(memory), "library_id": library.id, "text": text, "time": time}
+    connection.execute(unanswered.insert().values(row))
+    its_own = unanswered.c.library_id == library.id
+    too_old = sa.select(unanswered.c.id).where(its_own).order_by(unanswered.c.id.desc()).offset(UNANSWERED_KEPT)
+    connection.execute(unanswered.delete().where(unanswered.c.id.in_(too_old)))
+
+
+def unanswered_by(connection: sa.Connection, library: str) -> list[UnansweredQuestion]:
+    count, latest = sa.func.count(), sa.func.max(unanswered.c.time)
+    query = sa.select(unanswered.c.text, count, latest).where(unanswered.c.library_id == memories.id_of(library))
+    rows = connection.execute(query.group_by(unanswered.c.text).order_by(count.desc(), latest.desc()))
+    return [UnansweredQuestion(*row) for row in rows]
+
+
+def delete_about(connection: sa.Connection, memory: MemoryState) -> None:
+    """Questions can repeat what was removed, so those asked of this memory, or through it, go with any removal."""
+    asked_here = (unanswered.c.memory_id == memory.id) | (unanswered.c.library_id == memory.id)
+    connection.execute(unanswered.delete().where(asked_here))
+    readers = sa.select(attachments.c.memory_id).where(attachments.c.library_id == memory.id)
+    where = last_questions.c.memory_id
+    connection.execute(last_questions.delete().where((where == memory.id) | where.in_(readers)))

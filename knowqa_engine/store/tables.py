@@ -1,0 +1,148 @@
+"""The schema. Every change here needs a migration in `migrations/versions`."""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+class UtcTime(sa.TypeDecorator[datetime]):
+    """Stored without a zone, which SQLite has no type for."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def reference(name: str, table: str, *, nullable: bool = False, primary_key: bool = False) -> sa.Column:
+    """A row goes when the row it refers to goes."""
+    key = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return sa.Column(name, Id, key, nullable=nullable, primary_key=primary_key)
+
+
+# Ids are never reused (`sqlite_autoincrement`): caches and chat buttons hold on to them.
+memories = sa.Table(
+    "memories",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, unique=True),
+    # Every write raises `revision`, and every removal or correction `removals` too: caches compare them.
+    sa.Column("revision", sa.BigInteger, nullable=False),
+    sa.Column("removals", sa.BigInteger, nullable=False),
+    sa.Column("chars", sa.BigInteger, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+attachments = sa.Table(
+    "attachments",
+    metadata,
+    reference("memory_id", "memories", primary_key=True),
+    reference("library_id", "memories", primary_key=True),
+)
+
+documents = sa.Table(
+    "documents",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    reference("memory_id", "memories"),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("digest", sa.String(64), nullable=False),
+    sa.Column("pages", sa.Integer),
+    sa.Column("chars", sa.BigInteger, nullable=False),
+    sa.Column("added_at", UtcTime, nullable=False),
+    sa.UniqueConstraint("memory_id", "digest"),
+    sqlite_autoincrement=True,
+)
+
+# Who added a document, and under which name. It stays until the last of them replaces or withdraws it.
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    reference("document_id", "documents"),
+    sa.Column("uploader", sa.Text),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Index(None, "document_id"),
+)
+
+# Source text in the order it arrived: passages of documents, and told facts (which have no document).
+episodes = sa.Table(
+    "episodes",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    reference("memory_id", "memories"),
+    reference("document_id", "documents", nullable=True),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("layout", sa.JSON, nullable=False),  # the other fields of a Passage
+    sa.Column("speaker", sa.Text),
+    sa.Column("time", UtcTime, nullable=False),
+    sa.Column("key", sa.Text),
+    sa.Column("revision", sa.BigInteger, nullable=False),  # the memory's, when this row was last written
+    sa.Column("model", sa.Text, nullable=False),  # the version that consolidated it; empty until then
+    sa.UniqueConstraint("memory_id", "key"),
+    sa.Index(None, "memory_id", "revision"),
+    sa.Index(None, "memory_id", "model"),
+    sa.Index(None, "document_id", "memory_id"),
+    sqlite_autoincrement=True,
+)
+
+chats = sa.Table(
+    "chats",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("access", sa.Text, nullable=False),
+    sa.Column("memory", sa.Text, nullable=False),
+)
+
+last_questions = sa.Table(
+    "last_questions",
+    metadata,
+    reference("memory_id", "memories", primary_key=True),
+    sa.Column("asker", sa.Text, primary_key=True),
+    sa.Column("question", sa.Text, nullable=False),
+    sa.Column("answer", sa.Text, nullable=False),
+    sa.Column("time", UtcTime, nullable=False),
+)
+
+unanswered = sa.Table(
+    "unanswered",
+    metadata,
+    sa.Column("id", Id, primary_key=True),
+    reference("memory_id", "memories"),
+    reference("library_id", "memories"),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("time", UtcTime, nullable=False),
+    sa.Index(None, "memory_id"),
+    sa.Index(None, "library_id", "id"),
+)
+
+
+def _derived(name: str) -> sa.Table:
+    return sa.Table(
+        name,
+        metadata,
+        reference("episode_id", "episodes", primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("content", sa.JSON, nullable=False),
+        sa.Column("model", sa.Text, nullable=False),
+    )
+
+
+triplets = _derived("triplets")
+mlsus = _derived("mlsus")

@@ -1,0 +1,10 @@
+"""Names a pretrained model and what it is used for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str  # on the Hugging Face hub, or a folder
+    task: Literal["spans", "relevance"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from knowqa_engine.answer import Answer, Citation
-from knowqa_engine.knowledgebot.pipeline import answer_from_text
+from knowqa_engine.knowledgebot.texts import answer_from_text
 from knowqa_engine.models import Models
 from knowqa_engine.precedence import reconcile
 from knowqa_engine.recall.shelves import Shelf

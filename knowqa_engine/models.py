@@ -1,67 +1,49 @@
-"""The models that the settings name, each loaded on first use and shared by the whole process."""
+"""Loads each model on first use, once for the whole process."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from knowqa_engine.language.parser import Parser
+from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.settings import Settings
 from knowqa_engine.transformer.loading import Transformer, choose_device, load_transformer
 from knowqa_engine.transformer.spec import ModelSpec
 
-if TYPE_CHECKING:
-    from knowqa_engine.knowledgebot.reader import Reader
-    from knowqa_engine.knowledgebot.reading import Reading
-    from knowqa_engine.language.parser import Parser
-    from knowqa_engine.recall.reranker import Reranker
-
 Model = TypeVar("Model")
 
 _loaded: dict[Hashable, Any] = {}
-_loading = threading.RLock()
+_loading: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
+
+
+def once(load: Callable[..., Model], *arguments: Hashable) -> Model:
+    """`load(*arguments)`, remembered. Unlike `functools.cache`, two threads do not both load it."""
+    key = (load, arguments)
+    if key not in _loaded:
+        with _loading[key]:
+            if key not in _loaded:
+                _loaded[key] = load(*arguments)
+    return _loaded[key]
 
 
 class Models:
+    """What both pipelines use, as the settings name it."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
     @property
-    def reader(self) -> "Reader":
-        from knowqa_engine.knowledgebot.reader import Reader
-
-        return Reader(self._transformer(ModelSpec(self.settings.reader_en, "spans")))
+    def device(self) -> str:
+        return once(choose_device, self.settings.device)
 
     @property
-    def reranker(self) -> "Reranker":
-        from knowqa_engine.recall.reranker import Reranker
-
-        return Reranker(self._transformer(ModelSpec(self.settings.reranker, "relevance")))
+    def parser(self) -> Parser:
+        return once(Parser, self.settings.parser, self.device)
 
     @property
-    def reading(self) -> "Reading":
-        from knowqa_engine.calibration import ASSETS, Calibrator
-        from knowqa_engine.knowledgebot.reading import Reading
+    def vectors(self) -> WordVectors:
+        return once(WordVectors.load, self.settings.vectors)
 
-        calibrator = self._once(Calibrator.load, ASSETS / "confidence" / "en.safetensors")
-        return Reading(self.reader, self.reranker, calibrator)
-
-    @property
-    def parser(self) -> "Parser":
-        from knowqa_engine.language.parser import Parser
-
-        return self._once(Parser, self.settings.parser, self._once(choose_device, self.settings.device))
-
-    def warm_up(self) -> None:
-        _ = self.reading
-
-    def _transformer(self, spec: ModelSpec) -> Transformer:
-        settings = self.settings
-        return self._once(load_transformer, spec, settings.device, settings.cache_dir, settings.threads)
-
-    @staticmethod
-    def _once(load: Callable[..., Model], *arguments: Hashable) -> Model:
-        key = (load, arguments)
-        if key not in _loaded:
-            with _loading:
-                if key not in _loaded:
-                    _loaded[key] = load(*arguments)
-        return _loaded[key]
+    def transformer(self, spec: ModelSpec) -> Transformer:
+        return once(load_transformer, spec, self.device, self.settings.cache_dir, self.settings.threads)

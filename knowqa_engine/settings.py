@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import platformdirs
-from pydantic import Field, ValidationError
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from knowqa_engine.errors import InvalidSettings
@@ -37,11 +37,18 @@ class EnvironmentSettings(BaseSettings):
 
 class Settings(EnvironmentSettings):
     url: str = Field(default_factory=lambda: f"sqlite:///{platformdirs.user_data_path('knowqa') / 'knowqa.db'}")
+    token: SecretStr | None = None  # of the HTTP service
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("knowqa"))
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: int = Field(default=0, ge=0)  # 0: one for each core
     reader_en: str = "deepset/tinyroberta-squad2"
+    reader_ru: str | None = None  # an extractive QA model in place of the encoder with the shipped adapter
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     parser: str = "compact"  # or "official", or a folder
+    vectors: Path | None = None  # a word2vec file in place of the shipped vectors
+    knowledgebot: Path | None = None  # folders in place of the shipped weights
+    brain2text: Path | None = None
+    brain2text_training: Literal["consecutive", "parallel"] = "consecutive"
     max_memory_chars: int = Field(default=50_000_000, gt=0)
     cache_chars: int = Field(default=60_000_000, gt=0)

@@ -12,7 +12,7 @@ from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.recall.search import Recalled, refusal
 
 PIPELINE = "knowledgebot"
-SURE = 0.8
+SURE = 0.7
 MAX_ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.05
 LATER_STATEMENTS_READ = 3

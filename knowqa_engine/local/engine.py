@@ -1,8 +1,12 @@
 """An engine that runs in this process."""
 
 from knowqa_engine import limits
+from knowqa_engine.consolidation import Consolidation
 from knowqa_engine.engine import Engine
+from knowqa_engine.knowledgebot import texts
+from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.triplet import Triplet
+from knowqa_engine.local.background import Background
 from knowqa_engine.local.memory import LocalMemory
 from knowqa_engine.models import Models
 from knowqa_engine.recall.shelves import Shelves
@@ -17,17 +21,17 @@ class LocalEngine(Engine):
         self.database = Database(url)
         self.models = Models(settings)
         self.shelves = Shelves(self.database, settings.cache_chars)
+        self.consolidation = Consolidation(self.database, self.models)
+        self.background = Background(self.consolidation)
 
     def memory(self, name: str) -> LocalMemory:
-        return LocalMemory(name, self.database, self.shelves, self.models)
+        return LocalMemory(name, self)
 
     def memories(self) -> list[str]:
         with self.database.read() as connection:
             return memories.names(connection)
 
     def triplets(self, text: str) -> list[Triplet]:
-        from knowqa_engine.knowledgebot.openie import extract
-
         return extract(self.models.parser.parse([limits.filled(text, "text", limits.MAX_PARSED_CHARS)])[0])
 
     def chats(self, id: str | None = None) -> list[Chat]:
@@ -41,7 +45,8 @@ class LocalEngine(Engine):
             chats.save(connection, chat)
 
     def warm_up(self) -> None:
-        self.models.warm_up()
+        texts.warm_up(self.models)
 
     def close(self) -> None:
+        self.background.close()
         self.database.close()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace as changed
 from datetime import UTC, datetime
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import sqlalchemy as sa
 
@@ -15,21 +15,20 @@ from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_te
 from knowqa_engine.documents.passage import Contents
 from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
 from knowqa_engine.memory import Memory
-from knowqa_engine.models import Models
-from knowqa_engine.recall.shelves import Shelves
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
 from knowqa_engine.store import archive as archives
-from knowqa_engine.store import documents, episodes, memories, questions
-from knowqa_engine.store.database import Database
+from knowqa_engine.store import derived, documents, episodes, memories, questions
 from knowqa_engine.store.memories import MemoryState
+
+if TYPE_CHECKING:
+    from knowqa_engine.local.engine import LocalEngine
 
 
 class LocalMemory(Memory):
-    def __init__(self, name: str, database: Database, shelves: Shelves, models: Models) -> None:
+    def __init__(self, name: str, engine: "LocalEngine") -> None:
         self.name = limits.checked(name, "memory's name")
-        self._database = database
-        self._shelves = shelves
-        self._models = models
+        self._database, self._shelves, self._models = engine.database, engine.shelves, engine.models
+        self._consolidation, self._background = engine.consolidation, engine.background
 
     def add_bytes(
         self,
@@ -66,6 +65,7 @@ class LocalMemory(Memory):
             if replace:
                 documents.withdraw(connection, memory, earlier, uploader, name)
             (document,) = documents.find(connection, self.name, digest=digest)
+        self._background.schedule(self.name)
         return AddedDocument(
             **vars(document),
             already_stored=bool(stored),
@@ -85,18 +85,23 @@ class LocalMemory(Memory):
         text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
         with self._write() as (connection, memory):
             fact = self._fact(connection, fact_id)
+            derived.unlearn_from(connection, memory, fact.id)
             episodes.rewrite_fact(connection, memory, fact, text)
         return changed(fact, text=text)
 
     def consolidate(self) -> None:
-        self._shelves.visible(self.name)
+        with self._background.paused():
+            for name in (self.name, *self.libraries()):
+                self._consolidation.run(name)
+            self._shelves.visible(self.name)
 
     def ask(self, question: str, pipeline: Pipeline = "auto", *, asker: str | None = None) -> Answer:
         question = limits.filled(question, "question", limits.MAX_QUESTION_CHARS)
         if pipeline not in get_args(Pipeline):
             raise InvalidInput(f"There is no pipeline {pipeline!r}. Choose from: {', '.join(get_args(Pipeline))}.")
-        shelves = self._shelves.visible(self.name)
-        answer = answering.answer(question, self.name, shelves, self._models)
+        with self._background.paused():
+            shelves = self._shelves.visible(self.name)
+            answer = answering.answer(question, self.name, shelves, self._models)
         if answer.text is None and (libraries := [shelf.state for shelf in shelves if shelf.state.name != self.name]):
             with self._database.write() as connection:
                 for library in libraries:
@@ -113,7 +118,9 @@ class LocalMemory(Memory):
 
     def forget(self, fact_id: int) -> None:
         with self._write() as (connection, memory):
-            episodes.delete_fact(connection, memory, self._fact(connection, fact_id))
+            fact = self._fact(connection, fact_id)
+            derived.unlearn_from(connection, memory, fact.id)
+            episodes.delete_fact(connection, memory, fact)
 
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
         with self._write() as (connection, memory):
@@ -164,6 +171,7 @@ class LocalMemory(Memory):
             if memory.chars:
                 raise InvalidInput(f"The memory {self.name!r} is not empty. Import into a new one, or clear it first.")
             archives.restore(connection, memory, parsed)
+        self._background.schedule(self.name)
 
     def _fact(self, connection: sa.Connection, fact_id: int) -> Fact:
         if 0 < fact_id <= limits.MAX_ID and (found := episodes.facts(connection, self.name, id=fact_id)):
@@ -173,7 +181,7 @@ class LocalMemory(Memory):
     @contextmanager
     def _write(self) -> Iterator[tuple[sa.Connection, MemoryState]]:
         limit = self._models.settings.max_memory_chars
-        with self._database.write() as connection:
+        with self._background.paused(), self._database.write() as connection:
             before = memories.lock(connection, self.name)
             yield connection, before
             after = memories.state(connection, self.name)

@@ -2,16 +2,33 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import ClassVar, Protocol, TypeVar, cast
 
 import sqlalchemy as sa
 
 from knowqa_engine.recall.index import TextIndex
-from knowqa_engine.store import episodes, memories
+from knowqa_engine.records import Episode
+from knowqa_engine.store import derived, episodes, memories
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.memories import MemoryState
 
-# An empty shelf takes about as much memory as one with this many characters adds.
+# An empty shelf takes about as much memory as this many characters add to one.
 _SHELF_OVERHEAD_CHARS = 30_000
+
+
+class View(Protocol):
+    """A pipeline's own index of the rows derived from one memory. It is built with no arguments."""
+
+    kind: ClassVar[derived.Kind]
+    facts_only: ClassVar[bool]
+
+    def update(self, removed: Collection[int], added: Sequence[tuple[Episode, derived.Rows]]) -> None:
+        """Drops the removed episodes, of which it may not hold all, then adds the others."""
+
+
+AnyView = TypeVar("AnyView", bound=View)
 
 
 class Shelf:
@@ -21,7 +38,8 @@ class Shelf:
         self.state = MemoryState(memory.id, memory.name, revision=0, removals=0, chars=0)
         self.documents = TextIndex()
         self.facts = TextIndex()
-        self.lock = threading.Lock()
+        self.views: dict[type[View], View] = {}
+        self.lock = threading.RLock()
 
     def __contains__(self, episode: int) -> bool:
         return episode in self.documents.entries or episode in self.facts.entries
@@ -29,13 +47,25 @@ class Shelf:
     def catch_up(self, connection: sa.Connection, state: MemoryState) -> None:
         """Applies only what changed, whichever process changed it."""
         written = episodes.written_since(connection, state, self.state.revision)
-        unchanged = None
+        removed: set[int] = set()
         if state.removals != self.state.removals:
             unchanged = episodes.ids(connection, state) - {episode.id for episode in written}
+            removed = (self.documents.entries.keys() | self.facts.entries.keys()) - unchanged
         for index, holds_facts in ((self.documents, False), (self.facts, True)):
-            removed = () if unchanged is None else index.entries.keys() - unchanged
-            index.update(removed, [episode for episode in written if (episode.document is None) == holds_facts])
+            added = [episode for episode in written if (episode.document is None) == holds_facts]
+            index.update(index.entries.keys() & removed, added)
+        for view in self.views.values():
+            self.update_view(connection, view, removed, self.state.revision)
         self.state = state
+
+    def update_view(self, connection: sa.Connection, view: View, removed: set[int], revision: int) -> None:
+        learned = derived.learned_since(connection, self.state, view.kind, revision, view.facts_only)
+        added = [
+            ((self.facts.entries.get(id) or self.documents.entries[id]).episode, rows)
+            for id, rows in learned.items()
+            if rows
+        ]
+        view.update(removed | learned.keys(), added)
 
 
 class Shelves:
@@ -58,22 +88,35 @@ class Shelves:
         if memory.id in self._shelves:
             self.visible(memory.name)
 
+    @contextmanager
+    def view(self, shelf: Shelf, kind: type[AnyView]) -> Iterator[AnyView]:
+        """A shelf's view, built on first use. It does not change inside the block."""
+        with shelf.lock:
+            if kind not in shelf.views:
+                with self._database.read() as connection:
+                    self._catch_up(connection, shelf, memories.state(connection, shelf.state.name))
+                    shelf.update_view(connection, view := kind(), set(), revision=0)
+                shelf.views[kind] = view
+            yield cast("AnyView", shelf.views[kind])
+
     def _current(self, connection: sa.Connection, state: MemoryState) -> Shelf:
         with self._lock:
             shelf = self._shelves.get(state.id) or self._shelves.setdefault(state.id, Shelf(state))
             self._shelves.move_to_end(state.id)
-        if shelf.state.revision >= state.revision:
-            return shelf
-        with shelf.lock:
-            if shelf.state.revision < state.revision:
-                try:
-                    shelf.catch_up(connection, state)
-                except BaseException:
-                    with self._lock:
-                        self._shelves.pop(state.id, None)  # half updated
-                    raise
-        self._evict()
+        if shelf.state.revision < state.revision:
+            with shelf.lock:
+                self._catch_up(connection, shelf, state)
+            self._evict()
         return shelf
+
+    def _catch_up(self, connection: sa.Connection, shelf: Shelf, state: MemoryState) -> None:
+        try:
+            if shelf.state.revision < state.revision:
+                shelf.catch_up(connection, state)
+        except BaseException:
+            with self._lock:
+                self._shelves.pop(state.id, None)  # half updated
+            raise
 
     def _evict(self) -> None:
         with self._lock:

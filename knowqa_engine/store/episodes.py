@@ -14,7 +14,7 @@ from knowqa_engine.store.tables import documents, episodes
 
 _PASSAGE = TypeAdapter(Passage)
 _FACT = (episodes.c.id, episodes.c.text, episodes.c.speaker, episodes.c.time, episodes.c.key)
-_IS_FACT = episodes.c.document_id.is_(None)
+IS_FACT = episodes.c.document_id.is_(None)
 
 
 def _row(memory: MemoryState, passage: Passage, time: datetime) -> dict[str, object]:
@@ -25,6 +25,8 @@ def _row(memory: MemoryState, passage: Passage, time: datetime) -> dict[str, obj
         "layout": _PASSAGE.dump_python(passage, mode="json", exclude={"text"}, exclude_defaults=True),
         "time": time,
         "model": "",
+        "learned": 0,
+        "borrows": False,
     }
 
 
@@ -45,7 +47,7 @@ def insert_fact(
 
 def facts(connection: sa.Connection, memory: str, *, id: int | None = None, key: str | None = None) -> list[Fact]:
     """A memory's told facts, oldest first; only the one with this id or key, if given."""
-    query = sa.select(*_FACT).where(episodes.c.memory_id == memories.id_of(memory), _IS_FACT).order_by(episodes.c.id)
+    query = sa.select(*_FACT).where(episodes.c.memory_id == memories.id_of(memory), IS_FACT).order_by(episodes.c.id)
     if id is not None:
         query = query.where(episodes.c.id == id)
     if key is not None:
@@ -54,7 +56,7 @@ def facts(connection: sa.Connection, memory: str, *, id: int | None = None, key:
 
 
 def rewrite_fact(connection: sa.Connection, memory: MemoryState, fact: Fact, text: str) -> None:
-    connection.execute(episodes.update().where(episodes.c.id == fact.id), _row(memory, Passage(text), fact.told_at))
+    connection.execute(episodes.update().where(episodes.c.id == fact.id).values(text=text, revision=memory.revision))
     memories.account(connection, memory, added=len(text), removed=len(fact.text))
 
 
@@ -67,18 +69,17 @@ def ids(connection: sa.Connection, memory: MemoryState) -> set[int]:
     return set(connection.scalars(sa.select(episodes.c.id).where(episodes.c.memory_id == memory.id)))
 
 
-_WRITTEN_SINCE = (
-    sa.select(episodes, documents.c.name)
-    .outerjoin(documents)
-    .where(episodes.c.memory_id == sa.bindparam("memory"), episodes.c.revision > sa.bindparam("revision"))
+EPISODES = sa.select(episodes, documents.c.name).outerjoin(documents)
+_WRITTEN_SINCE = EPISODES.where(
+    episodes.c.memory_id == sa.bindparam("memory"), episodes.c.revision > sa.bindparam("revision")
 )
 
 
 def written_since(connection: sa.Connection, memory: MemoryState, revision: int) -> list[Episode]:
     rows = connection.execute(_WRITTEN_SINCE, {"memory": memory.id, "revision": revision})
-    return sorted(map(_episode, rows), key=lambda episode: episode.id)
+    return sorted(map(episode_of, rows), key=lambda episode: episode.id)
 
 
-def _episode(row: sa.Row) -> Episode:
+def episode_of(row: sa.Row) -> Episode:
     passage = _PASSAGE.validate_python(row.layout | {"text": row.text})
     return Episode(row.id, passage, row.document_id, row.name, row.speaker, row.time)

@@ -94,10 +94,14 @@ episodes = sa.Table(
     sa.Column("key", sa.Text),
     sa.Column("revision", sa.BigInteger, nullable=False),  # the memory's, when this row was last written
     sa.Column("model", sa.Text, nullable=False),  # the version that consolidated it; empty until then
+    sa.Column("learned", sa.BigInteger, nullable=False),  # the memory's revision, when its derived rows last changed
+    sa.Column("borrows", sa.Boolean, nullable=False),  # those rows hold words of an earlier episode
     sa.UniqueConstraint("memory_id", "key"),
+    sa.Index(None, "memory_id", "learned"),
     sa.Index(None, "memory_id", "revision"),
     sa.Index(None, "memory_id", "model"),
-    sa.Index(None, "document_id", "memory_id"),
+    sa.Index(None, "document_id", "memory_id", "id"),
+    sa.Index(None, "document_id", "memory_id", "model"),
     sqlite_autoincrement=True,
 )
 

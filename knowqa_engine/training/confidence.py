@@ -13,6 +13,7 @@ from knowqa_engine.knowledgebot.inquiry import Inquiry
 from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.knowledgebot.reading import SURE
 from knowqa_engine.knowledgebot.signals import signals
+from knowqa_engine.knowledgebot.texts import english_reading
 from knowqa_engine.models import Models
 from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.recall.search import recall
@@ -22,7 +23,7 @@ from knowqa_engine.training.trials import Kind, trials
 
 SEED = 0
 RIGHT_F1 = 0.5
-OFF_TOPIC_REFUSED = 0.97
+OFF_TOPIC_REFUSED = 0.96
 LEAST_CONFIDENCE = 0.2
 ENGLISH_TRIALS = {"train-newwiki-en": 7000, "train-tydi-en": 2500, "train-reddit-en": 1500}
 
@@ -71,5 +72,5 @@ def outcome(record: Record, calibrator: Calibrator) -> tuple[float, float]:
 
 
 def train(data: Path, out: Path) -> None:
-    models = Models(Settings())
-    fit(record(data, ENGLISH_TRIALS, models.reader, models.reranker)).save(out / "en.safetensors")
+    reading = english_reading(Models(Settings()))
+    fit(record(data, ENGLISH_TRIALS, reading.reader, reading.reranker)).save(out / "en.safetensors")

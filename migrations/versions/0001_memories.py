@@ -65,12 +65,16 @@ def upgrade() -> None:
         sa.Column("key", sa.Text),
         sa.Column("revision", sa.BigInteger, nullable=False),
         sa.Column("model", sa.Text, nullable=False),
+        sa.Column("learned", sa.BigInteger, nullable=False),
+        sa.Column("borrows", sa.Boolean, nullable=False),
         _key("episodes", "memory_id", "memories"),
         _key("episodes", "document_id", "documents"),
         sa.UniqueConstraint("memory_id", "key", name="uq_episodes_memory_id_key"),
         sa.Index("ix_episodes_memory_id_revision", "memory_id", "revision"),
         sa.Index("ix_episodes_memory_id_model", "memory_id", "model"),
-        sa.Index("ix_episodes_document_id_memory_id", "document_id", "memory_id"),
+        sa.Index("ix_episodes_memory_id_learned", "memory_id", "learned"),
+        sa.Index("ix_episodes_document_id_memory_id_id", "document_id", "memory_id", "id"),
+        sa.Index("ix_episodes_document_id_memory_id_model", "document_id", "memory_id", "model"),
         sqlite_autoincrement=True,
     )
     op.create_table(

@@ -1,0 +1,137 @@
+"""Queries about what is derived from episodes: triplets and MLSUs, each a JSON object."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, takewhile
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from knowqa_engine.records import Episode
+from knowqa_engine.store import memories
+from knowqa_engine.store.episodes import EPISODES, IS_FACT, episode_of
+from knowqa_engine.store.memories import MemoryState
+from knowqa_engine.store.tables import episodes, mlsus, triplets
+from knowqa_engine.store.tables import memories as memory_table
+
+Kind = Literal["triplets", "mlsus"]
+Rows = list[dict[str, Any]]
+
+CONTEXT_FACTS = 6  # how far back a pronoun can refer
+_BATCH_ROWS = 500
+_TABLES: dict[Kind, sa.Table] = {"triplets": triplets, "mlsus": mlsus}
+
+
+@dataclass(frozen=True)
+class Derived:
+    episode: int
+    borrows: bool  # a pronoun brought in words of an earlier episode
+    triplets: Rows
+    mlsus: Rows
+
+
+@dataclass(frozen=True)
+class Batch:
+    episodes: list[Episode]
+    removals: int  # the memory's count when the batch was read
+    earlier: list[Rows]  # the triplets of the facts just before
+
+
+def _not_at(version: str | sa.BindParameter) -> sa.ColumnElement[bool]:
+    return (episodes.c.model < version) | (episodes.c.model > version)  # unlike !=, this can use the index
+
+
+def memories_behind(connection: sa.Connection, version: str) -> list[str]:
+    behind = sa.exists().where(episodes.c.memory_id == memory_table.c.id, _not_at(version))
+    return list(connection.scalars(sa.select(memory_table.c.name).where(behind)))
+
+
+def pending_facts(connection: sa.Connection, memory: str, version: str, max_chars: int) -> Batch:
+    """The first fact that is not learned, and the unbroken run of such facts after it."""
+    theirs = (episodes.c.memory_id == memories.id_of(memory), IS_FACT)
+    first = min(connection.scalars(sa.select(episodes.c.id).where(*theirs, _not_at(version))), default=None)
+    if first is None:
+        return Batch([], 0, [])
+    following = EPISODES.where(*theirs, episodes.c.id >= first).order_by(episodes.c.id).limit(_BATCH_ROWS)
+    rows = takewhile(lambda row: row.model != version, connection.execute(following).all())
+    before = sa.select(episodes.c.id).where(*theirs, episodes.c.id < first).order_by(episodes.c.id.desc())
+    earlier = rows_of(connection, "triplets", connection.scalars(before.limit(CONTEXT_FACTS)).all())
+    return _batch(connection, memory, rows, max_chars, list(earlier.values()))
+
+
+def pending_passages(
+    connection: sa.Connection, memory: str, version: str, max_chars: int, only: Collection[int] | None
+) -> Batch:
+    query = EPISODES.where(episodes.c.memory_id == memories.id_of(memory), ~IS_FACT, _not_at(version))
+    rows = connection.execute((query if only is None else query.where(episodes.c.id.in_(only))).limit(_BATCH_ROWS))
+    return _batch(connection, memory, rows.all(), max_chars, [])
+
+
+def _batch(
+    connection: sa.Connection, memory: str, rows: Iterable[sa.Row], max_chars: int, earlier: list[Rows]
+) -> Batch:
+    taken = []
+    for row in rows:
+        taken.append(episode_of(row))
+        if (max_chars := max_chars - len(row.text)) <= 0:
+            break
+    return Batch(taken, memories.state(connection, memory).removals if taken else 0, earlier)
+
+
+def save(connection: sa.Connection, memory: MemoryState, results: Sequence[Derived], version: str) -> None:
+    _reset(connection, memory, [result.episode for result in results], version)
+    if borrowers := [result.episode for result in results if result.borrows]:
+        connection.execute(episodes.update().where(episodes.c.id.in_(borrowers)).values(borrows=True))
+    for kind, table in _TABLES.items():
+        rows = [
+            {"episode_id": result.episode, "position": position, "content": content, "model": version}
+            for result in results
+            for position, content in enumerate(getattr(result, kind))
+        ]
+        if rows:
+            connection.execute(table.insert(), rows)
+
+
+def unlearn_from(connection: sa.Connection, memory: MemoryState, fact_id: int) -> None:
+    """Drops what was derived from a fact, and from the later ones that may have taken words from it by a pronoun."""
+    theirs = (episodes.c.memory_id == memory.id, IS_FACT, episodes.c.id > fact_id)
+    later = connection.execute(sa.select(episodes.c.id, episodes.c.borrows).where(*theirs).order_by(episodes.c.id))
+    stale, reach = [fact_id], CONTEXT_FACTS
+    for position, (id, borrows) in enumerate(later.all()):
+        if position >= reach:
+            break
+        stale.append(id)
+        if borrows:
+            reach = position + 1 + CONTEXT_FACTS
+    _reset(connection, memory, stale, "")
+
+
+def _reset(connection: sa.Connection, memory: MemoryState, ids: Collection[int], version: str) -> None:
+    for table in _TABLES.values():
+        connection.execute(table.delete().where(table.c.episode_id.in_(ids)))
+    connection.execute(
+        episodes.update().where(episodes.c.id.in_(ids)).values(model=version, learned=memory.revision, borrows=False)
+    )
+
+
+def rows_of(connection: sa.Connection, kind: Kind, ids: Collection[int]) -> dict[int, Rows]:
+    """By episode, in order."""
+    table = _TABLES[kind]
+    return _grouped(
+        connection, sa.select(table.c.episode_id, table.c.content).where(table.c.episode_id.in_(ids)), table
+    )
+
+
+def learned_since(
+    connection: sa.Connection, memory: MemoryState, kind: Kind, revision: int, facts_only: bool
+) -> dict[int, Rows]:
+    """By episode, in order. An episode whose rows were dropped is there, with none."""
+    table = _TABLES[kind]
+    query = sa.select(episodes.c.id, table.c.content).outerjoin(table)
+    query = query.where(episodes.c.memory_id == memory.id, episodes.c.learned > revision)
+    return _grouped(connection, query.where(IS_FACT) if facts_only else query, table)
+
+
+def _grouped(connection: sa.Connection, query: sa.Select, table: sa.Table) -> dict[int, Rows]:
+    rows = sorted(connection.execute(query.add_columns(table.c.position)), key=lambda row: (row[0], row[2]))
+    return {id: [row[1] for row in group if row[1]] for id, group in groupby(rows, lambda row: row[0])}

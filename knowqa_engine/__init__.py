@@ -6,6 +6,7 @@ from knowqa_engine.engine import Engine
 from knowqa_engine.errors import (
     AmbiguousName,
     DatabaseUnavailable,
+    EngineUnavailable,
     InvalidInput,
     InvalidSettings,
     KnowqaError,
@@ -28,6 +29,7 @@ __all__ = [
     "DatabaseUnavailable",
     "Document",
     "Engine",
+    "EngineUnavailable",
     "Fact",
     "InvalidInput",
     "InvalidSettings",

@@ -35,3 +35,7 @@ class InvalidSettings(KnowqaError):
 
 class MemoryFull(KnowqaError):
     """A write would take a memory past its size limit. The memory is as it was."""
+
+
+class EngineUnavailable(KnowqaError):
+    """A remote engine could not be reached, or is overloaded. The same call may work later."""

@@ -1,0 +1,91 @@
+"""Who owns the bot, which chats it serves, and how much a guest may use it."""
+
+import hmac
+import secrets
+from dataclasses import replace
+from functools import lru_cache
+from typing import Literal
+
+from aiolimiter import AsyncLimiter
+
+from bot.settings import BotSettings
+from knowqa_engine import Chat, Engine
+from knowqa_engine.store.telegram import TelegramStore
+
+PREFIX = "telegram:"
+LIMITED_CHATS = 10_000
+
+Standing = Literal["member", "guest", "stranger"]  # a guest is served only because the bot is open, and has quotas
+
+
+def telegram_id(chat: Chat) -> int:
+    return int(chat.id.removeprefix(PREFIX))
+
+
+class RateLimit:
+    """So many events a minute for each chat."""
+
+    def __init__(self, a_minute: int) -> None:
+        self._limiter = lru_cache(LIMITED_CHATS)(lambda chat_id: AsyncLimiter(a_minute, 60))
+
+    async def allows(self, chat_id: int) -> bool:
+        if allowed := self._limiter(chat_id).has_capacity():
+            await self._limiter(chat_id).acquire()
+        return allowed
+
+
+class Access:
+    """Nothing is cached, so a decision on the admin page holds from the next message. The methods block."""
+
+    def __init__(self, engine: Engine, store: TelegramStore, settings: BotSettings) -> None:
+        self._engine = engine
+        self._store = store
+        self._settings = settings
+
+    def owner(self) -> int | None:
+        return int(owner) if (owner := self._store.get("owner")) else None
+
+    def admins(self) -> frozenset[int]:
+        return self._settings.admins | set(filter(None, [self.owner()]))
+
+    def claim_code(self) -> str | None:
+        """The same code at every start, until someone has used it."""
+        return None if self.owner() else self._store.put_first("claim code", secrets.token_hex(8))
+
+    def claim(self, user_id: int, code: str) -> bool:
+        if (expected := self.claim_code()) and hmac.compare_digest(code.encode(), expected.encode()):
+            self._store.put_first("owner", str(user_id))
+        return self.owner() == user_id
+
+    def chats(self) -> list[Chat]:
+        """Without the groups that have become supergroups."""
+        chats = [chat for chat in self._engine.chats() if chat.id.startswith(PREFIX)]
+        upgraded = {chat.memory for chat in chats if chat.memory != chat.id}
+        return [chat for chat in chats if chat.id not in upgraded]
+
+    def find(self, chat_id: int) -> Chat | None:
+        return next(iter(self._engine.chats(f"{PREFIX}{chat_id}")), None)
+
+    def meet(self, chat_id: int, title: str) -> Chat:
+        """A new chat is saved undecided, even if a setting lets it in: taking the setting back then closes it."""
+        if not (chat := self.find(chat_id)):
+            self._engine.save_chat(chat := Chat(f"{PREFIX}{chat_id}", title, "requested", f"{PREFIX}{chat_id}"))
+        return chat
+
+    def standing(self, chat: Chat) -> Standing:
+        if chat.access == "denied":
+            return "stranger"
+        # The memory's name has the id from before an upgrade to a supergroup.
+        listed = any(f"{PREFIX}{id}" in (chat.id, chat.memory) for id in self._settings.allowed_chats)
+        if chat.access == "approved" or listed or telegram_id(chat) in self.admins():
+            return "member"
+        return "guest" if self._settings.open else "stranger"
+
+    def decide(self, chat: Chat, approved: bool) -> None:
+        self._engine.save_chat(replace(chat, access="approved" if approved else "denied"))
+
+    def follow_upgrade(self, old_id: int, new_id: int) -> None:
+        """Telegram announces an upgrade in both chats, in either order."""
+        old, new = self.find(old_id), self.find(new_id)
+        if old and not (new and new.memory == old.memory):
+            self._engine.save_chat(replace(old, id=f"{PREFIX}{new_id}"))

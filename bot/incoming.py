@@ -1,0 +1,86 @@
+"""Reads a Telegram message: who wrote it, what it says, and what it refers to."""
+
+import re
+from dataclasses import dataclass
+
+import telegram
+from telegram import Chat, Message, User
+
+MAX_NAME_CHARS = 200
+
+_COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+|$)")
+_LETTERS = re.compile(r"([а-яё]+)|[a-z]+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Sender:
+    id: str
+    name: str
+
+    @classmethod
+    def of(cls, who: User | Chat) -> "Sender":
+        name = who.full_name if isinstance(who, User) else who.effective_name
+        return cls(str(who.id), " ".join((name or "").split())[:MAX_NAME_CHARS] or str(who.id))
+
+
+@dataclass(frozen=True)
+class Words:
+    """A message's text or caption, apart from the command or mention that addresses the bot."""
+
+    text: str
+    command: str | None = None
+    names_bot: bool = False
+
+
+def words_of(message: Message, username: str) -> Words:
+    text = (message.text or message.caption or "").strip()
+    if message.forward_origin:  # someone else's words give no orders
+        return Words(text)
+    if (command := _COMMAND.match(text)) and (command[2] or username).lower() == username.lower():
+        return Words(text[command.end() :], command[1].lower(), names_bot=bool(command[2]))
+    bare, mentions = re.subn(rf"(?i)(?<!\w)@{re.escape(username)}\b[,:]? *", "", text)
+    return Words(bare.strip(), names_bot=bool(mentions))
+
+
+def is_for_another_bot(message: Message, username: str) -> bool:
+    command = _COMMAND.match(message.text or message.caption or "")
+    return bool(command and command[2] and command[2].lower() != username.lower())
+
+
+def sender_of(message: Message) -> Sender:
+    # Anonymous admins and channels all have the same made-up user.
+    return Sender.of(message.sender_chat or message.from_user or message.chat)
+
+
+def author_of(message: Message) -> Sender:
+    """Who "I" is in the message: for a forwarded one, the person who first wrote it."""
+    match message.forward_origin:
+        case telegram.MessageOriginUser(sender_user=user):
+            return Sender.of(user)
+        case telegram.MessageOriginChat(sender_chat=chat) | telegram.MessageOriginChannel(chat=chat):
+            return Sender.of(chat)
+        case telegram.MessageOriginHiddenUser(sender_user_name=name):
+            return Sender(f"hidden:{name}", name)
+    return sender_of(message)
+
+
+def replied_to(message: Message) -> Message | None:
+    target = message.reply_to_message
+    # Every message in a topic looks like a reply to the topic's first one.
+    return None if target is None or target.forum_topic_created else target
+
+
+def is_from(message: Message | None, user_id: int) -> bool:
+    return bool(message and message.from_user and message.from_user.id == user_id)
+
+
+def fact_key(message: Message) -> str:
+    return f"telegram:{message.chat_id}:{message.message_id}"
+
+
+def language_of(text: str) -> str | None:
+    """Russian is often written with English terms in it, so its first word or half of its words decide."""
+    russian = [bool(word[1]) for word in _LETTERS.finditer(text)]
+    if not russian:
+        return None
+    return "ru" if russian[0] or 2 * sum(russian) >= len(russian) else "en"

@@ -1,0 +1,72 @@
+"""What a handler works with: the bot's services, and one update's chat, sender and memory."""
+
+from asyncio import to_thread
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+from telegram import Bot, ChatMember, Message
+
+from bot.access import Access
+from bot.buttons import Button
+from bot.incoming import Sender
+from bot.reply import Reply
+from bot.settings import BotSettings
+from bot.voice import Transcriber
+from bot.wording import Phrase
+from knowqa_engine import Engine, Memory
+from knowqa_engine.store.telegram import TelegramStore
+
+
+class Declined(Exception):
+    """The bot will not do this, and the phrase tells the user why."""
+
+    def __init__(self, phrase: Phrase, **values: object) -> None:
+        self.phrase = phrase
+        self.values = values
+
+
+@dataclass(frozen=True)
+class Services:
+    bot: Bot
+    engine: Engine
+    store: TelegramStore
+    settings: BotSettings
+    access: Access
+    transcriber: Transcriber
+    readers: Executor  # for files, so that they never take the threads that answer questions
+
+
+@dataclass(frozen=True)
+class Turn:
+    services: Services
+    reply: Reply
+    messages: tuple[Message, ...]  # one, or an album; for a pressed button, the bot's message if it is still there
+    sender: Sender
+    name: str  # the sender, as the memory knows them
+    memory: Memory
+    is_guest: bool
+    repeated: bool  # an earlier try may have done part of the work
+    library: str = ""  # the tag of `memory`, if it is a library
+
+    @property
+    def message(self) -> Message:
+        return self.messages[0]
+
+    def button(self, label: Phrase | str, action: str, *args: int | str) -> Button:
+        return Button(label if isinstance(label, str) else self.reply.word(label), action, args, self.library)
+
+    async def name_of(self, sender: Sender) -> str:
+        if sender.id == self.sender.id:
+            return self.name
+        return (await to_thread(self.services.store.member, self.memory.name, sender.id, sender.name)).name
+
+    async def moderates(self) -> bool:
+        """Whether the sender may delete what others added."""
+        chat_id, sender_id = self.reply.chat_id, int(self.sender.id)
+        if self.library or sender_id == chat_id:  # a private chat, or an anonymous admin
+            return True
+        return sender_id > 0 and await is_group_admin(self.services.bot, chat_id, sender_id)
+
+
+async def is_group_admin(bot: Bot, chat_id: int, user_id: int) -> bool:
+    return (await bot.get_chat_member(chat_id, user_id)).status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)

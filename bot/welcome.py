@@ -1,0 +1,63 @@
+"""Meets chats: explains the bot, turns strangers away, asks the owner about them, and takes the owner's claim."""
+
+import logging
+from asyncio import to_thread
+
+from telegram.error import BadRequest, Forbidden
+
+from bot import wording as w
+from bot.access import telegram_id
+from bot.buttons import Button
+from bot.reply import Reply
+from bot.turn import Services, Turn, is_group_admin
+from knowqa_engine import Chat
+
+OWNER_LANGUAGE = "owner's language"
+
+log = logging.getLogger(__name__)
+
+
+async def introduction(reply: Reply) -> str:
+    bot = reply.bot
+    if reply.chat_id > 0:
+        return reply.word(w.INTRO)
+    sees_all = bot.can_read_all_group_messages or await is_group_admin(bot, reply.chat_id, bot.id)
+    how = w.GROUP_SEES_ALL if sees_all else w.GROUP_PRIVACY
+    return "\n\n".join(reply.word(phrase, bot=bot.username) for phrase in (w.GROUP_INTRO, how))
+
+
+async def help_command(turn: Turn, _: str) -> None:
+    reply = turn.reply
+    is_admin = reply.chat_id in await to_thread(turn.services.access.admins)
+    menu = w.MENU | (w.ADMIN_MENU if is_admin else {})
+    commands = "\n".join(f"/{command} — {reply.word(phrase)}" for command, phrase in menu.items())
+    await reply.send(f"{await introduction(reply)}\n\n{commands}")
+
+
+async def claim(services: Services, reply: Reply, chat: Chat, code: str) -> bool:
+    if reply.chat_id < 0 or not await to_thread(services.access.claim, reply.chat_id, code):
+        return False
+    await to_thread(services.store.put, OWNER_LANGUAGE, reply.language)
+    await to_thread(services.access.decide, chat, True)
+    await reply.send(f"{reply.word(w.CLAIMED)}\n\n{reply.word(w.INTRO)}")
+    return True
+
+
+async def ask_owner(services: Services, chat: Chat, language: str) -> None:
+    """Once for each chat. A request that reached nobody is made again at the chat's next message."""
+    store, asked = services.store, f"asked about {chat.memory}"
+    if chat.access != "requested" or await to_thread(store.get, asked):
+        return
+    owner, chat_id = await to_thread(services.access.owner), telegram_id(chat)
+    for admin in [owner] if owner else services.settings.admins:
+        reply = Reply(services.bot, admin, await to_thread(store.get, OWNER_LANGUAGE) or "en")
+        buttons = [
+            Button(reply.word(label), "decide", (chat_id, approve, language))
+            for label, approve in ((w.APPROVE, 1), (w.DENY, 0))
+        ]
+        try:
+            await reply.send(reply.word(w.REQUEST, title=chat.title, id=chat_id), [buttons])
+        except (Forbidden, BadRequest) as error:
+            log.warning("Cannot ask admin %s about chat %s: %s", admin, chat_id, error)
+        else:
+            await to_thread(store.put, asked, "yes")

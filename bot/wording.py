@@ -1,0 +1,239 @@
+"""Everything the bot says, in English and Russian. It is plain text; `markup` escapes it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Phrase:
+    en: str
+    ru: str
+
+    @property
+    def wordings(self) -> tuple[str, str]:
+        return self.en, self.ru
+
+    def format(self, language: str, /, **values: object) -> str:
+        return (self.ru if language == "ru" else self.en).format(**values)
+
+
+MENU = {
+    "ask": Phrase("ask a question", "задать вопрос"),
+    "remember": Phrase("remember a fact", "запомнить факт"),
+    "learn": Phrase("learn the file or message you reply to", "изучить файл или сообщение (в ответ на него)"),
+    "docs": Phrase("list and delete documents", "документы: список и удаление"),
+    "facts": Phrase("list and delete facts", "факты: список и удаление"),
+    "forget": Phrase("forget one thing, or everything", "забыть что-то одно или всё"),
+    "export": Phrase("get this chat's memory as a file", "выгрузить память чата в файл"),
+    "pipeline": Phrase("choose how answers are found", "выбрать способ поиска ответов"),
+    "help": Phrase("what I can do", "что я умею"),
+}
+ADMIN_MENU = {
+    "chats": Phrase("approve chats, or withdraw approval", "разрешить чаты или отозвать доступ"),
+    "library": Phrase("keep shared libraries", "общие библиотеки"),
+    "attach": Phrase("attach a library to a chat", "подключить библиотеку к чату"),
+    "detach": Phrase("detach a library", "отключить библиотеку"),
+}
+
+# Meeting
+INTRO = Phrase(
+    "Send me a document or tell me a fact, then ask about it. I answer with words from your own material and show "
+    "where they came from.",
+    "Пришлите документ или сообщите факт, а потом спрашивайте. Я отвечаю словами из ваших материалов и показываю "
+    "источник.",
+)
+GROUP_INTRO = Phrase(
+    "I keep one memory for this group and answer from it. Ask with /ask@{bot}, tell me a fact with /remember@{bot}, "
+    "or reply to a file or a message with /learn@{bot}. You can also reply to my messages. "
+    "I store nothing else that is said here.",
+    "Я веду для этой группы общую память и отвечаю по ней. Спрашивайте через /ask@{bot}, сообщайте факты через "
+    "/remember@{bot} или ответьте на файл или сообщение командой /learn@{bot}. Можно и отвечать на мои сообщения. "
+    "Остальную переписку я не сохраняю.",
+)
+GROUP_PRIVACY = Phrase(
+    "Privacy mode is on, so I do not see plain uploads or mentions. Make me an admin if you want those to work.",
+    "Включён режим приватности: обычные файлы и упоминания я не вижу. Чтобы они работали, сделайте меня "
+    "администратором.",
+)
+GROUP_SEES_ALL = Phrase(
+    "Mentions work here too: write @{bot} in a message or in a file's caption.",
+    "Здесь работают и упоминания: напишите @{bot} в сообщении или в подписи к файлу.",
+)
+SMALL_TALK = Phrase(
+    "I'm here. Ask a question, tell me a fact or send a file.",
+    "Я на связи. Задайте вопрос, сообщите факт или пришлите файл.",
+)
+
+# Answers
+DONT_KNOW = Phrase("I don't know.", "Не знаю.")
+EMPTY_MEMORY = Phrase(
+    "I don't know: my memory of this chat is empty. Send a document or tell me a fact first.",
+    "Не знаю: память этого чата пуста. Сначала пришлите документ или сообщите факт.",
+)
+CLOSEST = Phrase("This is not an answer, only the closest passage:", "Это не ответ, а лишь ближайший фрагмент:")
+NOT_SURE = Phrase("(I'm not sure)", "(не уверен)")
+CONFLICT = Phrase("Another source disagrees:", "Другой источник говорит иначе:")
+WHY = Phrase("Why?", "Почему?")
+OTHERS = Phrase("Other answers", "Другие ответы")
+FOUND_BY = Phrase(
+    "Found by {pipeline}, confidence {confidence:.0%}.", "Найдено: {pipeline}, уверенность {confidence:.0%}."
+)
+ALTERNATIVES = Phrase("Less likely answers:", "Менее вероятные ответы:")
+NO_ALTERNATIVES = Phrase("There are no other answers.", "Других ответов нет.")
+CHANGED = Phrase("My answer has changed since then:", "С тех пор мой ответ изменился:")
+QUESTION_GONE = Phrase("I can no longer see the question. Ask it again.", "Я больше не вижу вопрос. Задайте его снова.")
+ASK_PROMPT = Phrase("What is your question?", "Какой у вас вопрос?")
+TOLD = Phrase("a told fact", "сообщённый факт")
+PAGE = Phrase("p. {value}", "с. {value}")
+SLIDE = Phrase("slide {value}", "слайд {value}")
+SHEET = Phrase("sheet {value}", "лист {value}")
+ROW = Phrase("row {value}", "строка {value}")
+IN_LIBRARY = Phrase("library {name}", "библиотека {name}")
+PIPELINE = Phrase(
+    "This chat's pipeline is {name}. auto chooses for each question; knowledgebot reasons over facts and reads "
+    "passages; brain2text composes the answer from units of meaning.",
+    "Способ поиска в этом чате: {name}. auto выбирает для каждого вопроса; knowledgebot рассуждает по фактам и читает "
+    "фрагменты; brain2text собирает ответ из смысловых единиц.",
+)
+
+# Facts
+REMEMBERED = Phrase("Remembered.", "Запомнил.")
+CORRECTED = Phrase("Corrected.", "Исправил.")
+UNDO = Phrase("Undo", "Отменить")
+REMEMBER_PROMPT = Phrase(
+    "What should I remember? Reply with a fact or a file.", "Что запомнить? Ответьте фактом или файлом."
+)
+
+# Files and voice
+READING = Phrase("Reading {name}…", "Читаю {name}…")
+LEARNED = Phrase("Learned {name} ({size}).", "Изучил {name} ({size}).")
+ALREADY_KNOWN = Phrase("I already have {name} ({size}).", "{name} у меня уже есть ({size}).")
+PAGES = Phrase("{count} p.", "{count} с.")
+CHARS = Phrase("{count:,} characters", "{count} зн.")
+WARNING = Phrase("Note: {text}", "Обратите внимание: {text}")
+EARLIER_KEPT = Phrase(
+    "Your earlier file of this name is kept too, unless you replace it.",
+    "Ваш прежний файл с таким именем тоже остаётся, если вы его не замените.",
+)
+REPLACE = Phrase("Replace the old {name}", "Заменить прежний {name}")
+REPLACED = Phrase("Replaced the old {name}.", "Прежний {name} заменён.")
+UPLOADER_ONLY = Phrase(
+    "Only the person who sent this file can replace it.", "Заменить файл может только его отправитель."
+)
+TOO_BIG = Phrase(
+    "{name} is over the limit of {limit} MB. Split it and send the parts.",
+    "{name} больше {limit} МБ. Разделите файл и пришлите по частям.",
+)
+FILE_GONE = Phrase(
+    "Telegram would not give me {name}. Send it again.", "Telegram не отдал мне {name}. Пришлите ещё раз."
+)
+UNSUPPORTED = Phrase(
+    "I can read text, documents, photos of text and voice notes, but not this.",
+    "Я понимаю текст, документы, фотографии текста и голосовые сообщения, а это — нет.",
+)
+NO_VOICE = Phrase(
+    "Voice notes are off here, so please type it. The owner can turn them on by installing knowqa[voice].",
+    "Голосовые сообщения выключены, напишите текстом. Владелец может включить их, установив knowqa[voice].",
+)
+NOTHING_HEARD = Phrase("I heard no words in that.", "Я не расслышал ни слова.")
+
+# Listing and forgetting
+DOCUMENTS = Phrase("Documents: {count}", "Документов: {count}")
+FACTS = Phrase("Facts: {count}", "Фактов: {count}")
+NO_DOCUMENTS = Phrase("No documents.", "Документов нет.")
+NO_FACTS = Phrase("No facts.", "Фактов нет.")
+FORGOTTEN = Phrase("Forgotten.", "Забыл.")
+FORGET_HOW = Phrase(
+    "To forget one thing, reply to it with /forget, or add a fact's number, some of its words or a file's name. "
+    "/docs and /facts have delete buttons too.",
+    "Чтобы забыть что-то одно, ответьте на это командой /forget или допишите номер факта, слова из него или имя файла. "
+    "Кнопки удаления есть и в /docs и /facts.",
+)
+NO_MATCH = Phrase("I have nothing like that. See /facts and /docs.", "Ничего такого у меня нет. См. /facts и /docs.")
+GONE = Phrase("That is no longer in my memory.", "Этого уже нет в памяти.")
+STILL_SHARED = Phrase(
+    "Your copy is withdrawn. The document stays, because someone else added it too.",
+    "Ваша копия отозвана. Документ остаётся: его добавил и кто-то ещё.",
+)
+WIPE = Phrase("Forget everything…", "Забыть всё…")
+WIPE_CONFIRM = Phrase(
+    "Forget every document and fact of this chat? This cannot be undone.",
+    "Забыть все документы и факты этого чата? Отменить это нельзя.",
+)
+WIPE_YES = Phrase("Yes, forget everything", "Да, забыть всё")
+WIPED = Phrase("I have forgotten everything.", "Я всё забыл.")
+CANCEL = Phrase("Cancel", "Отмена")
+CANCELLED = Phrase("Nothing was deleted.", "Ничего не удалено.")
+GROUP_ADMINS_ONLY = Phrase(
+    "Only this group's admins can delete what others added.",
+    "Удалять чужое могут только администраторы группы.",
+)
+EXPORT_TOO_BIG = Phrase(
+    "The export is too big for Telegram. The owner can export the memory {memory} on the server.",
+    "Выгрузка слишком велика для Telegram. Владелец может выгрузить память {memory} на сервере.",
+)
+
+# Access
+CLOSED = Phrase(
+    "Sorry, this is a private bot. It works here only if its owner approves this chat (id {id}).",
+    "Извините, это закрытый бот. Он заработает здесь, только если владелец разрешит этот чат (id {id}).",
+)
+BAD_CODE = Phrase(
+    "That code is wrong or already used. Send it in a private chat, as the bot printed it.",
+    "Код неверен или уже использован. Пришлите его в личном чате, как его вывел бот.",
+)
+CLAIMED = Phrase(
+    "You are now my owner. I will ask you before I serve any other chat.",
+    "Теперь вы мой владелец. Прежде чем работать в другом чате, я спрошу вас.",
+)
+REQUEST = Phrase("{title} (id {id}) asks to use the bot.", "{title} (id {id}) просит доступ к боту.")
+APPROVE = Phrase("Approve", "Разрешить")
+DENY = Phrase("Deny", "Отклонить")
+WITHDRAW = Phrase("Withdraw", "Отозвать")
+APPROVED = Phrase("{title} (id {id}) may use the bot.", "{title} (id {id}): доступ разрешён.")
+DENIED = Phrase("{title} (id {id}) may not use the bot.", "{title} (id {id}): доступ закрыт.")
+LET_IN = Phrase("The owner has approved this chat.", "Владелец разрешил этот чат.")
+ADMIN_STAYS = Phrase("That is an admin's own chat, so it stays.", "Это чат администратора, он остаётся.")
+CHATS = Phrase("Chats: {count}", "Чатов: {count}")
+STANDINGS = {
+    "member": Phrase("served", "разрешён"),
+    "guest": Phrase("guest", "гость"),
+    "requested": Phrase("waiting", "ждёт решения"),
+    "denied": Phrase("denied", "закрыт"),
+}
+NO_CHAT = Phrase("I know no chat {id}. See /chats.", "Я не знаю чата {id}. См. /chats.")
+BOT_ADMINS_ONLY = Phrase("Only the bot's admins can do that.", "Это могут только администраторы бота.")
+PRIVATE_ONLY = Phrase("Send that to me in a private chat.", "Пришлите это мне в личном чате.")
+SLOW_DOWN = Phrase(
+    "Too many messages: I skipped this one. Send it again in a minute.",
+    "Слишком много сообщений: это я пропустил. Повторите через минуту.",
+)
+OVER_QUOTA = Phrase(
+    "That would take this chat past its quota of {limit:,} characters. Delete something in /docs or /facts.",
+    "Так чат превысит квоту в {limit} знаков. Удалите что-нибудь в /docs или /facts.",
+)
+
+# Libraries
+LIBRARY_HOW = Phrase(
+    "To add a file to a library, put /library NAME in its caption or in a reply to it. A name is one word. "
+    "/library NAME alone lists its documents. /attach NAME and /detach NAME act on this chat, or on the one whose id "
+    "you add.",
+    "Чтобы добавить файл в библиотеку, напишите /library ИМЯ в подписи или в ответ на него. Имя — одно слово. "
+    "Просто /library ИМЯ покажет её документы. /attach ИМЯ и /detach ИМЯ действуют на этот чат или на тот, чей id "
+    "вы допишете.",
+)
+NO_LIBRARY = Phrase("There is no library {name}. See /library.", "Библиотеки {name} нет. См. /library.")
+ATTACHED = Phrase("The library {name} is attached.", "Библиотека {name} подключена.")
+DETACHED = Phrase("The library {name} is detached.", "Библиотека {name} отключена.")
+
+# Failures
+REFUSED = Phrase("That did not work. {reason}", "Не получилось. Причина (по-английски): {reason}")
+UNKNOWN_COMMAND = Phrase("I don't know that command. See /help.", "Такой команды нет. См. /help.")
+STALE_BUTTON = Phrase("This button no longer works.", "Эта кнопка больше не работает.")
+OUTAGE = Phrase(
+    "My memory is unavailable just now. I have kept your message and will handle it as soon as I can.",
+    "Память сейчас недоступна. Я сохранил ваше сообщение и обработаю его, как только смогу.",
+)
+FAILED = Phrase(
+    "Something went wrong, and I could not finish that. Please try again.",
+    "Что-то пошло не так, и я не смог это закончить. Попробуйте ещё раз.",
+)

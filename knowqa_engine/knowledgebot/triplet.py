@@ -70,7 +70,8 @@ class Triplet:
 
     `subject`, `relation` and `object` are the strings for people to read. `agent` is the subject's mention, and
     `predicate` the lower-case words of the relation. `sentence` is the index of the sentence among those extracted
-    together. `derived` marks a triplet that restates a phrase (an apposition, a participle) and not a full clause.
+    together. `derived` marks a triplet that restates a phrase (an apposition, a possessive) and not a full clause.
+    A clause with coordinated parts gives a triplet for each, and `conjunct` counts them from 0.
     """
 
     subject: str
@@ -84,6 +85,7 @@ class Triplet:
     negated: bool = False
     uncertain: bool = False
     derived: bool = False
+    conjunct: int = 0
 
     @property
     def mentions(self) -> tuple[Mention, ...]:

@@ -79,3 +79,16 @@ class Tree:
             return False
         # In "the signed and sealed letter" the second participle is only an adjective.
         return word.relation != "conj" or self.words[word.head].relation != "amod"
+
+    def is_gapped(self, word: Word) -> bool:
+        """Whether it heads the second half of "put the key in the drawer and the card on the shelf"."""
+        if word.relation != "conj" or self.heads_clause(word):
+            return False
+        first = self.words[word.head]
+        if first.relation != "obl":
+            return self.is_verb(first) and self.heads_clause(first)
+        # The parser often pairs the second object with the first place.
+        is_placed = any(self.children(child, "case") for child in self.children(word, "nmod", "orphan"))
+        is_bound = any(among(other, self.grammar.binding_prepositions) for other in self.subtree(word))
+        has_object = bool(self.children(self.words[first.head], "obj"))
+        return has_object and is_placed and not is_bound and not self.children(word, "case")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from knowqa_engine.knowledgebot.openie.phrases import Phrase, Slot, is_apposition, is_time, slots
-from knowqa_engine.knowledgebot.openie.tree import Tree, among, in_order, is_punctuation, trimmed
+from knowqa_engine.language.tree import Tree, among, in_order, is_punctuation, trimmed
 from knowqa_engine.language.ud import Word
 
 _SEPARATORS = (":", "—", "–", "-", "=", "--")

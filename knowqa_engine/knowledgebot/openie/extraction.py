@@ -9,9 +9,9 @@ from knowqa_engine.knowledgebot.openie.clauses import Clause, clauses
 from knowqa_engine.knowledgebot.openie.mentions import mentions, person
 from knowqa_engine.knowledgebot.openie.phrases import Phrase, Slot
 from knowqa_engine.knowledgebot.openie.reference import Context
-from knowqa_engine.knowledgebot.openie.tree import Tree, among, in_order
 from knowqa_engine.knowledgebot.triplet import NOBODY, Argument, Mention, Triplet
 from knowqa_engine.language.lemmas import fold
+from knowqa_engine.language.tree import Tree, among, in_order
 from knowqa_engine.language.ud import Sentence
 
 # Beyond this, a clause's lists of arguments are not multiplied out: each item is one more argument.

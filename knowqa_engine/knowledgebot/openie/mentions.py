@@ -4,10 +4,10 @@ import re
 
 from knowqa_engine.knowledgebot.openie.phrases import Phrase, is_time
 from knowqa_engine.knowledgebot.openie.reference import Context
-from knowqa_engine.knowledgebot.openie.tree import Tree, among, is_punctuation
 from knowqa_engine.knowledgebot.triplet import Mention
 from knowqa_engine.language.lemmas import fold, lemma
 from knowqa_engine.language.tokens import token_spans
+from knowqa_engine.language.tree import Tree, among, is_punctuation
 from knowqa_engine.language.ud import Sentence, Word
 
 _VALUE = re.compile(r"\d|\w@\w|://")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from knowqa_engine.knowledgebot.openie.tree import Tree, among, in_order, is_punctuation, trimmed
+from knowqa_engine.language.tree import Tree, among, in_order, is_punctuation, trimmed
 from knowqa_engine.language.ud import Word
 
 _CLOCK_OR_DATE = re.compile(r"\d\d?:\d\d(?:[ap]m)?|\d\d?[ap]m|\d\d?[./]\d\d?[./]\d{2,4}|\d{4}-\d\d-\d\d", re.IGNORECASE)

@@ -16,12 +16,21 @@ class Engine(ABC):
 
     @staticmethod
     def open(url: str | None = None, settings: "Settings | None" = None) -> "Engine":
-        """Opens a database (`KNOWQA_URL` by default) and brings its schema up to date. Models load on first use."""
-        from knowqa_engine.local.engine import LocalEngine
+        """Opens a database (`KNOWQA_URL` by default) and brings its schema up to date. Models load on first use.
+
+        An http(s) address is a `knowqa serve`, which is first contacted by the first call.
+        """
         from knowqa_engine.settings import Settings
 
         settings = settings or Settings()
-        return LocalEngine(settings.url if url is None else url, settings)
+        url = settings.url if url is None else url
+        if url.lower().startswith(("http://", "https://")):
+            from knowqa_engine.service.client import RemoteEngine
+
+            return RemoteEngine(url, settings.token)
+        from knowqa_engine.local.engine import LocalEngine
+
+        return LocalEngine(url, settings)
 
     @abstractmethod
     def memory(self, name: str) -> Memory:

@@ -1,5 +1,7 @@
 """An engine that runs in this process."""
 
+from typing import TYPE_CHECKING
+
 from knowqa_engine import limits
 from knowqa_engine.consolidation import Consolidation
 from knowqa_engine.engine import Engine
@@ -15,6 +17,9 @@ from knowqa_engine.settings import Settings
 from knowqa_engine.store import chats, memories
 from knowqa_engine.store.database import Database
 
+if TYPE_CHECKING:
+    from knowqa_engine.local.jobs import Jobs
+
 
 class LocalEngine(Engine):
     def __init__(self, url: str, settings: Settings) -> None:
@@ -22,14 +27,20 @@ class LocalEngine(Engine):
         self.models = Models(settings)
         self.shelves = Shelves(self.database, settings.cache_chars)
         self.consolidation = Consolidation(self.database, self.models)
-        self.background = Background(self.consolidation)
+        self.background: Background | Jobs
+        if self.database.is_sqlite:
+            self.background = Background(self.consolidation)
+        else:
+            from knowqa_engine.local import jobs
+
+            self.background = jobs.Jobs(self.database)
 
     def memory(self, name: str) -> LocalMemory:
         return LocalMemory(name, self)
 
     def memories(self) -> list[str]:
         with self.database.read() as connection:
-            return memories.names(connection)
+            return sorted(memories.names(connection))  # databases differ in how they order text
 
     def triplets(self, text: str) -> list[Triplet]:
         return extract(self.models.parser.parse([limits.filled(text, "text", limits.MAX_PARSED_CHARS)])[0])

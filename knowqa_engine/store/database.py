@@ -3,8 +3,9 @@
 import json
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from knowqa_engine.errors import DatabaseUnavailable
 
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
+IDLE_CONNECTIONS = 10
 _MIGRATION_LOCK = 0x6B6E6F77  # any number that other programs on the server do not use
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the folder inside the package; a checkout has it beside the package.
@@ -23,6 +25,19 @@ MIGRATIONS = next(path for path in (_PACKAGE / "migrations", _PACKAGE.parent / "
 REVISION = max(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 log = logging.getLogger(__name__)
+
+Step = Callable[[sa.Connection], None]
+_next_write: ContextVar[Step | None] = ContextVar("next_write", default=None)
+
+
+@contextmanager
+def in_next_write(step: Step) -> Iterator[None]:
+    """Runs `step` at the start of this thread's next write transaction, so that both commit or neither does."""
+    token = _next_write.set(step)
+    try:
+        yield
+    finally:
+        _next_write.reset(token)
 
 
 class Database:
@@ -41,7 +56,11 @@ class Database:
                 self._open_sqlite()
             else:
                 self._open_postgresql()
-        except (OSError, ImportError, sa.exc.ArgumentError) as error:
+        except ImportError as error:
+            raise DatabaseUnavailable(
+                f'PostgreSQL needs the package {error.name}. In knowqa\'s folder, run: pip install ".[all]"'
+            ) from error
+        except (OSError, sa.exc.ArgumentError) as error:
             raise self._unavailable(error) from error
 
     def close(self) -> None:
@@ -64,6 +83,9 @@ class Database:
             if self.is_sqlite:
                 # A transaction that starts as a reader fails at once, instead of waiting, if another one writes.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if step := _next_write.get():
+                _next_write.set(None)
+                step(connection)
             yield connection
             connection.commit()
 
@@ -92,8 +114,14 @@ class Database:
 
     def _create_engine(self, url: sa.URL, **options: object) -> None:
         compact_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+        # No cap on connections: a thread may need one while it holds a lock that the holders of all others wait for.
         self._engine = sa.create_engine(
-            url, hide_parameters=True, json_serializer=compact_json, pool_timeout=BUSY_SECONDS, **options
+            url,
+            hide_parameters=True,
+            json_serializer=compact_json,
+            pool_size=IDLE_CONNECTIONS,
+            max_overflow=-1,
+            **options,
         )
 
     def _open_sqlite(self) -> None:
@@ -104,7 +132,6 @@ class Database:
         self._create_engine(
             self.url.set(database=str(path)),
             connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
-            max_overflow=-1,
         )
         sa.event.listen(self._engine, "connect", _configure_sqlite)
         # Switching to WAL does not wait for other connections, so those who open a new file take turns.
@@ -117,11 +144,11 @@ class Database:
         self.scrub()  # in case a process was killed between a removal and its scrub
 
     def _open_postgresql(self) -> None:
-        if self.url.get_backend_name() != "postgresql":
+        if self.url.get_backend_name() not in ("postgresql", "postgres"):
             raise DatabaseUnavailable(f"knowqa stores in sqlite or postgresql, not {self.url.get_backend_name()}.")
         self._create_engine(
             self.url.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": CONNECT_SECONDS},
+            connect_args={"connect_timeout": CONNECT_SECONDS, "client_encoding": "utf8"},
             pool_pre_ping=True,
         )
         self._migrate()

@@ -1,0 +1,95 @@
+"""The routes under /v1: the server's side of each operation."""
+
+import asyncio
+import json
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack
+from tempfile import SpooledTemporaryFile
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
+
+from knowqa_engine.errors import KnowqaError
+from knowqa_engine.local.engine import LocalEngine
+from knowqa_engine.service import failures, once
+from knowqa_engine.service.lanes import Lane, Lanes
+from knowqa_engine.service.protocol import OPERATIONS, PROGRESS_LINES, Failure, Line, Operation
+
+SPOOL_BYTES = 2**20  # a larger upload waits on disk
+_BINARY_BODY = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string"}}}}
+
+Key = Annotated[str | None, Header(description="A write that is sent again with the same key is applied once.")]
+
+log = logging.getLogger(__name__)
+
+
+def router(engine: LocalEngine, lanes: Lanes) -> APIRouter:
+    routes = APIRouter(responses={"default": {"model": Failure}})
+    for operation in OPERATIONS:
+        routes.post(
+            operation.path,
+            operation_id=operation.name,
+            summary=f"{operation.owner.__name__}.{operation.name}",
+            description=operation.description,
+            response_model=dict if operation.downloads else operation.types["return"],
+            openapi_extra={"requestBody": _BINARY_BODY} if operation.upload else None,
+        )(_endpoint(engine, operation, lanes.of(operation.name)))
+    return routes
+
+
+def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane) -> Callable[..., Any]:
+    def apply(arguments: BaseModel, key: str | None, **more: Any) -> bytes:
+        values = dict(arguments) | more
+        result = once.apply(engine, operation.name, values.pop("memory", None), values, key)
+        return result if operation.downloads else operation.result.dump_json(result)
+
+    async def call(arguments: BaseModel, idempotency_key: Key = None) -> Response:
+        return Response(await lane.run(lambda: apply(arguments, idempotency_key)), media_type="application/json")
+
+    async def upload(request: Request, arguments: BaseModel, idempotency_key: Key = None) -> Response:
+        loop = asyncio.get_running_loop()
+        steps: asyncio.Queue[tuple[int, int] | None] = asyncio.Queue()
+        with_progress = PROGRESS_LINES in request.headers.get("Accept", "")
+
+        def work() -> bytes:
+            spool.seek(0)
+            more: dict[str, Any] = {str(operation.upload): spool.read()}
+            if with_progress and "progress" in operation.types:
+                more["progress"] = lambda done, total: loop.call_soon_threadsafe(steps.put_nowait, (done, total))
+            return apply(arguments, idempotency_key, **more)
+
+        with ExitStack() as stack:
+            stack.enter_context(lane.place())
+            spool = stack.enter_context(SpooledTemporaryFile(SPOOL_BYTES))
+            async for chunk in request.stream():
+                spool.write(chunk)
+            result = lane.start(work)
+            held = stack.pop_all()  # until the work ends, even if the client has left by then
+        held.callback(steps.put_nowait, None)
+        result.add_done_callback(lambda _: held.close())
+        if with_progress:
+            return StreamingResponse(_lines(steps, result), media_type=PROGRESS_LINES)
+        return Response(await result, media_type="application/json")
+
+    # FastAPI validates, and describes in OpenAPI, what the annotations name.
+    call.__annotations__["arguments"] = operation.arguments
+    upload.__annotations__["arguments"] = Annotated[operation.arguments, Query()]
+    return upload if operation.upload else call
+
+
+async def _lines(steps: "asyncio.Queue[tuple[int, int] | None]", result: "asyncio.Future[bytes]") -> AsyncIterator[str]:
+    def text(line: Line) -> str:
+        # As ASCII, since readers split lines at U+2028 too.
+        return json.dumps(line.model_dump(exclude_unset=True)) + "\n"
+
+    while step := await steps.get():
+        yield text(Line(progress=step))
+    if error := result.exception():
+        if not isinstance(error, KnowqaError):
+            log.error("An upload failed.", exc_info=error)
+        yield text(Line(failure=failures.explain(error)[1]))
+    else:
+        yield text(Line(result=json.loads(result.result())))

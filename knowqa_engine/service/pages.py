@@ -1,0 +1,47 @@
+"""Renders the HTML pages. Everything in them is escaped, and only their own style and script may run."""
+
+import base64
+import hashlib
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup
+
+from knowqa_engine.service.access import CSRF_HEADER
+
+_FOLDER = Path(__file__).parent / "templates"
+# Written into each page, so that no route has to serve them to a visitor who has not signed in.
+_STYLE, _SCRIPT = ((_FOLDER / name).read_text("utf-8") for name in ("admin.css", "admin.js"))
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+_HEADERS = {
+    "Content-Security-Policy": f"default-src 'none'; style-src {_hash(_STYLE)}; script-src {_hash(_SCRIPT)}; "
+    "img-src data:; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def _link(memory: str) -> str:
+    return f"/memory?{urlencode({'name': memory})}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+_templates.globals.update(style=Markup(_STYLE), script=Markup(_SCRIPT), csrf_header=CSRF_HEADER)
+_templates.filters.update(link=_link, counted=_counted)
+
+
+def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    return HTMLResponse(_templates.get_template(template).render(values), status, _HEADERS)

@@ -1,0 +1,54 @@
+"""`knowqa serve`."""
+
+import logging
+
+import uvicorn
+from fastapi import FastAPI
+
+from knowqa_engine.engine import Engine
+from knowqa_engine.errors import InvalidSettings
+from knowqa_engine.local.engine import LocalEngine
+from knowqa_engine.service.access import Access
+from knowqa_engine.service.app import create_app
+from knowqa_engine.service.settings import ServiceSettings
+
+# Longer than clients and load balancers keep an idle connection, so that they are the ones to close it.
+KEEP_ALIVE_SECONDS = 75
+SHUTDOWN_SECONDS = 30
+
+log = logging.getLogger(__name__)
+
+
+def serve(host: str, port: int) -> None:
+    with _open() as engine:
+        app = create_app(engine, ServiceSettings())
+        log.info("The admin page is at http://%s:%d/", f"[{host}]" if ":" in host else host, port)
+        if engine.models.settings.token is None:
+            log.info("KNOWQA_TOKEN is not set, so a generated token is in use. See it with: knowqa serve --show-token")
+        http_server(app, host, port).run()
+
+
+def http_server(app: FastAPI, host: str, port: int) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        host,
+        port,
+        ws="none",
+        log_level="warning",
+        access_log=False,  # queries hold the names of memories and files
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    return uvicorn.Server(config)
+
+
+def current_token() -> str:
+    with _open() as engine:
+        return Access(engine).token.decode()
+
+
+def _open() -> LocalEngine:
+    engine = Engine.open()
+    if not isinstance(engine, LocalEngine):
+        raise InvalidSettings("KNOWQA_URL names a remote engine, and `knowqa serve` needs a database. Change it.")
+    return engine

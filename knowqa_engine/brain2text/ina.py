@@ -71,6 +71,9 @@ class Classifier(Generic[Class]):
         for feature, row in self._counts.items():
             yield from ((feature, self._classes[column], count) for column, count in row.items())
 
+    def count(self, feature: Hashable, choice: Class) -> int:
+        return self._counts.get(feature, {}).get(self._columns.get(choice, -1), 0)
+
     def frequency(self, feature: Hashable) -> int:
         """How many classes have the feature."""
         return len(self._counts.get(feature, ()))
@@ -81,16 +84,16 @@ class Classifier(Generic[Class]):
         return [self._classes[column] for column in rarest if all(column in row for row in others)]
 
     def weights(self, features: Sequence[Hashable]) -> csr_array:
-        """I_ij = ψ (log2(P_ij / P_j) + b), a row for each feature. A pair that was never seen has no weight."""
+        """I_ij = ψ log2(P_ij / P_j) + b, a row for each feature. A pair that was never seen has no weight."""
         rows = [self._counts.get(feature, {}) for feature in features]
         sizes = [len(row) for row in rows]
         columns = np.fromiter(chain.from_iterable(rows), np.int32)
         counts = np.fromiter(chain.from_iterable(row.values() for row in rows), np.float64)
         given_feature = counts / np.repeat([sum(row.values()) for row in rows], sizes)
-        information = np.log2(given_feature * self._total / self._class_totals[columns]) + self._bias
+        information = np.log2(given_feature * self._total / self._class_totals[columns])
         starts = np.cumsum([0, *sizes], dtype=np.int32)
         shape = len(rows), len(self._class_totals)
-        return csr_array((emergence(len(rows), len(self)) * information, columns, starts), shape=shape)
+        return csr_array((emergence(len(rows), len(self)) * information + self._bias, columns, starts), shape=shape)
 
     def rank(
         self,

@@ -34,7 +34,8 @@ class Knowledge:
     facts_only: ClassVar[bool] = False
 
     def __init__(self) -> None:
-        self.mlsus = Classifier[MlsuId](background=_BACKGROUND)  # model 2
+        self.mlsus = Classifier[MlsuId](background=_BACKGROUND)  # model 2, of documents
+        self.told = Classifier[MlsuId](background=_BACKGROUND)  # of facts, which a long document must not crowd out
         self.episodes = Classifier[int](background=5 * _BACKGROUND)  # the same, for an MLSU's surroundings
         self.lexicon = Lexicon()
         self._held: dict[int, _Held] = {}
@@ -46,7 +47,7 @@ class Knowledge:
         gone = {id for id in (*removed, *new) if id in self._held}
         # A fact's pronouns are read against the fact before it, so that one's coming or going changes it.
         changed = [each.episode for each in (*new.values(), *map(self._held.__getitem__, gone))]
-        following = {id for each in changed if each.document is None for id in self._facts_from(each.id + 1, 1)} - gone
+        following = {id for each in changed if each.document is None for id in self._next_fact(each.id)} - gone
         for id in gone | following:
             self._count(id, -1)
         for id in gone:
@@ -88,19 +89,20 @@ class Knowledge:
     def _stored(self, id: int, number: int) -> Statement:
         return Statement.from_row(json.loads(self._held[id].rows[number]), self.episode(id).text)
 
-    def _facts_from(self, id: int, count: int) -> list[int]:
-        first = bisect_left(self._facts, id)
-        return self._facts[first : first + count]
+    def _next_fact(self, id: int) -> list[int]:
+        at = bisect_left(self._facts, id + 1)
+        return self._facts[at : at + 1]
 
     def _count(self, id: int, times: int) -> None:
         everything = phrase_terms(context_of(self.episode(id)))
+        model = self.told if self.episode(id).document is None else self.mlsus
         for number, statement in enumerate(self.statements(id)):
             by_word = statement.terms()
             context = {term for terms in by_word for term in terms}
             everything += context
             for position, mlsu in enumerate(statement.mlsus):
                 own = {term for terms in by_word[mlsu.start : mlsu.end] for term in terms}
-                self.mlsus.learn([([*own, *context], (id, number, position))], times)
+                model.learn([([*own, *context], (id, number, position))], times)
             self.lexicon.learn((word.lemma for word in statement.sentence.words if word.upos in CONTENT), times)
         self.episodes.learn([(everything, id)], times)
         if self._composer:

@@ -1,0 +1,54 @@
+"""Rules by which a likely phrase is still no answer. The training questions hold too few such cases to learn from."""
+
+from knowqa_engine.brain2text.filling import Filler
+from knowqa_engine.brain2text.mlsu import phrase_terms
+from knowqa_engine.brain2text.question import LIMITERS, PLACE_MARKERS, Question
+from knowqa_engine.language.tree import Tree, among
+
+_NAMING = ("NOUN", "PROPN", "NUM", "ADJ", "X", "PRON", "DET")  # "I" and "my" name the asker
+
+
+def is_denied(filler: Filler, question: Question) -> bool:
+    """Whether the phrase is a direct part of a negated clause, and the question is not negated."""
+    tree = Tree(filler.chosen.statement.sentence)
+    if question.kind == "why" or any(among(word, question.tree.grammar.negations) for word in question.tree.words):
+        return False
+    is_argument = filler.head.relation in ("nsubj", "obj", "iobj", "obl")
+    governors = [filler.head, *filter(None, [tree.parent(filler.head)] * is_argument)]
+    modifiers = [child for word in governors for child in tree.children(word, "advmod")]
+    return any(
+        among(word, tree.grammar.negations)
+        and not filler.start <= word.start < filler.end
+        and not any(following.lemma in LIMITERS for following in tree.words[word.index + 1 :][:1])
+        for modifier in modifiers
+        for word in tree.subtree(modifier)
+    )
+
+
+def repeats_question(filler: Filler, question: Question) -> bool:
+    """Unless it is one of the question's own choices: "tea or coffee?"."""
+    offers = any(among(word, question.tree.grammar.alternatives) for word in question.informative)
+    terms = phrase_terms(filler.text)
+    return not offers and bool(terms) and set(terms) <= set(question.all_terms)
+
+
+def misses_a_name(filler: Filler, question: Question) -> bool:
+    """A fact is about what it names. One about the wifi password says nothing of the alarm password."""
+    wanted = question.focus if question.kind == "which" else None
+    return any(
+        terms and word.upos in _NAMING and word is not wanted and not covered
+        for word, terms, covered in zip(question.informative, question.terms, filler.covered, strict=True)
+    )
+
+
+def fits_kind(filler: Filler, question: Question) -> bool:
+    """Whether it looks like a place, a time or a number, where one of those is asked for."""
+    tree = Tree(filler.chosen.statement.sentence)
+    words = [word for word in tree.words if filler.start <= word.start < filler.end]
+    is_time = any(among(word, tree.grammar.time_words) for word in words)
+    if question.kind == "where":
+        is_placed = any(mark.lemma in PLACE_MARKERS for mark in tree.children(filler.head, "case"))
+        return not is_time and (is_placed or among(filler.head, tree.grammar.place_adverbs))
+    if question.kind in ("when", "count"):
+        return is_time or any(word.upos == "NUM" or word.form[0].isdigit() for word in words)
+    return True

@@ -1,0 +1,30 @@
+"""The words with which English asks, by the kind of thing that they ask for."""
+
+# The longest phrase that matches wins.
+KINDS = {
+    "what": "what",
+    "which": "which",
+    "who": "who, whom",
+    "whose": "whose",
+    "when": "when, what time, how old",
+    "where": "where",
+    "why": "why, how come",
+    "how": "how",
+    "count": "how many, how much",
+    "extent": "how long, how far, how big, how large, how tall, how high, how often, how fast, how deep, how wide",
+    "name": "name, list",
+}
+
+# "What kind of tree" asks about the tree.
+CLASSIFIERS = "kind type sort name"
+
+# A question that starts with one of these, and has no question word, asks for yes or no.
+POLAR = "be do have can could will would should may must"
+
+ARTICLES = "a an the"
+
+# After a negation, these deny nothing: "not only", "not until".
+LIMITERS = "only just until more less"
+
+# What can answer "where".
+PLACE_MARKERS = "in into inside at on onto to under behind near by beside above below next outside between"

@@ -23,8 +23,8 @@ from knowqa_engine.store.telegram import TelegramStore
 ALBUM_SECONDS = 1.0  # nothing marks an album's last file, so it is complete when no more arrive
 SCRUB_SECONDS = 1.0
 DRAIN_SECONDS = 5.0
-# An update that was under way at several crashes may be their cause. It runs apart from other such updates, so that
-# only the culprit reaches the limit.
+# An update that was under way at several crashes may be their cause. It waits longer at each start, and runs apart
+# from other such updates, so that only one that does bring the bot down reaches the limit.
 SUSPECT_RESTARTS = 3
 MAX_RESTARTS = 10
 
@@ -125,7 +125,9 @@ class Inbox:
             log.error("Update %s was under way at %s crashes, and is given up.", first.update.update_id, MAX_RESTARTS)
             await self._router.give_up(first.update)
         else:
-            async with self._suspects if first.restarts >= SUSPECT_RESTARTS else nullcontext():
+            if suspect := first.restarts >= SUSPECT_RESTARTS:
+                await asyncio.sleep(pause_after(first.restarts - 1))
+            async with self._suspects if suspect else nullcontext():
                 await self._persist(self._store.count_restart, first.id)
                 await self._router.apply(updates, repeated=True)
 

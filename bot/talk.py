@@ -93,7 +93,7 @@ async def _respond(turn: Turn, text: str, prompt: str | None, source: Message) -
 
 async def _remember(turn: Turn, text: str, message: Message) -> None:
     key = fact_key(message)
-    if not (turn.repeated and await to_thread(turn.memory.facts, key=key)):
+    if not turn.repeated or await to_thread(turn.memory.facts, key=key) == []:
         await require_room(turn, len(text))
     speaker = await turn.name_of(author_of(message))
     await _confirm(turn, w.REMEMBERED, await to_thread(turn.memory.tell, text, speaker, key=key))

@@ -33,8 +33,9 @@ class Transcriber:
         long = samples.size > WINDOW_SECONDS * SAMPLE_RATE
         whole = {"truncation": False, "padding": "longest"} if long else {}
         inputs = processor(samples, sampling_rate=SAMPLE_RATE, return_tensors="pt", return_attention_mask=True, **whole)
-        tokens = model.generate(**inputs, return_timestamps=long)
-        return processor.batch_decode(tokens, skip_special_tokens=True)[0].strip()
+        options = {"task": "transcribe"} if getattr(model.generation_config, "is_multilingual", False) else {}
+        tokens = model.generate(**inputs, **options, return_timestamps=long)
+        return processor.batch_decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)[0].strip()
 
     def _decode(self, recording: bytes) -> Any:
         import av
@@ -70,5 +71,4 @@ class Transcriber:
         if known := getattr(config, "lang_to_id", None):
             # Left to choose among a hundred languages, a small model takes short Russian notes for Ukrainian or Polish.
             config.lang_to_id = {f"<|{code}|>": known[f"<|{code}|>"] for code in LANGUAGES}
-            config.forced_decoder_ids = None
         return processor, model

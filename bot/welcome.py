@@ -46,11 +46,12 @@ async def claim(services: Services, reply: Reply, chat: Chat, code: str) -> bool
 async def ask_owner(services: Services, chat: Chat, language: str) -> None:
     """Once for each chat. A request that reached nobody is made again at the chat's next message."""
     store, asked = services.store, f"asked about {chat.memory}"
-    if chat.access != "requested" or await to_thread(store.get, asked):
+    if chat.access != "requested" or await to_thread(store.get, asked) is not None:
         return
     owner, chat_id = await to_thread(services.access.owner), telegram_id(chat)
+    owners_language = await to_thread(store.get, OWNER_LANGUAGE)
     for admin in [owner] if owner else services.settings.admins:
-        reply = Reply(services.bot, admin, await to_thread(store.get, OWNER_LANGUAGE) or "en")
+        reply = Reply(services.bot, admin, owners_language or "en")
         buttons = [
             Button(reply.word(label), "decide", (chat_id, approve, language))
             for label, approve in ((w.APPROVE, 1), (w.DENY, 0))

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from bot.app import serve
 from knowqa_engine.store.telegram import TelegramStore
@@ -47,16 +47,28 @@ class BotThread(threading.Thread):
         self._loop.close()
 
 
-def start_process(api, url, log, command=("-m", "knowqa_engine", "telegram"), **settings):
-    """`knowqa telegram`, with `settings` as KNOWQA_TELEGRAM_* variables. It runs in the log's folder."""
+@contextmanager
+def bot_process(api, url, log, command=("-m", "knowqa_engine", "telegram"), **settings):
+    """`knowqa telegram`, with `settings` as KNOWQA_TELEGRAM_* variables. Leaving the block is a `kill -9`."""
     settings = {"token": TOKEN, "api_url": api.url} | settings
     environment = {name: value for name, value in os.environ.items() if not name.startswith("KNOWQA_TELEGRAM_")}
     environment |= {f"KNOWQA_TELEGRAM_{name.upper()}": str(value) for name, value in settings.items()}
     with log.open("ab") as output:
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [sys.executable, *command],
             env=environment | {"KNOWQA_URL": url},
             cwd=log.parent,
             stdout=output,
             stderr=output,
         )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def wait_for_polling(api, process, log):
+    polls = api.polls
+    wait_until(lambda: api.polls > polls or process.poll() is not None, 600)  # the models may need downloading
+    assert process.poll() is None, log.read_text()

@@ -1,0 +1,104 @@
+"""Measures the Telegram bot, as its own process, against the local Bot API server of the tests.
+
+python -m benchmarks.telegram kills     what 50 `kill -9` lose or repeat
+python -m benchmarks.telegram timing    100 chats at once, and what the bot adds to the engine's time
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from itertools import cycle
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+import click
+
+from knowqa_engine import Engine
+from knowqa_engine.store.database import Database
+from tests.bot.people import Person
+from tests.bot.running import bot_process, wait_for_polling
+from tests.bot.server import BotApi
+from tests.bot.trials import crowd_of, crowd_trial, ids_of, kill_trial
+
+CHATS = 100
+HANDBOOK = Path(__file__).parent.parent / "examples" / "handbook.md"
+QUESTIONS = (
+    "How much does membership cost?",
+    "Where is the first aid kit?",
+    "When are inductions held?",
+    "Why is PVC forbidden?",
+    "How many guests may a member bring?",
+)
+GAP_SECONDS = 0.03  # before each timed question, so that neither process is still busy with the last
+
+
+@click.group(help=__doc__)
+def main() -> None: ...
+
+
+@main.command()
+@click.option("--times", default=50)
+@click.option("--seed", default=1)
+def kills(times: int, seed: int) -> None:
+    with TemporaryDirectory() as folder:
+        result = kill_trial(Path(folder), times, seed)
+    for name, value in asdict(result).items():
+        print(f"{name.replace('_', ' ')}: {value}")
+    if result.lost or result.stored_twice or result.out_of_order or result.unconfirmed:
+        raise SystemExit(1)
+
+
+@main.command()
+def timing() -> None:
+    for limited in (True, False):
+        with running(limited) as (api, url, people), closing(Database(url)) as database:
+            result = crowd_trial(api, database, people, questions=2)
+        replies = len(result.latencies)
+        print(
+            f"{CHATS} chats, {'with' if limited else 'without'} flood limits: {replies} replies, "
+            f"{result.missing} missing, {result.wrong} wrong, {replies / result.seconds:.0f} a second, "
+            f"p95 {p95(result.latencies):.1f} s"
+        )
+    with running(limited=True) as (api, url, people), Engine.open(url) as engine:
+        direct, through_bot = one_at_a_time(api, engine, people)
+    for name, times in (("engine", direct), ("through the bot", through_bot)):
+        print(f"one question, {name}: median {median(times) * 1000:.1f} ms, p95 {p95(times) * 1000:.1f} ms")
+    print(f"the bot adds {(median(through_bot) - median(direct)) * 1000:.1f} ms to the median")
+
+
+@contextmanager
+def running(limited: bool) -> Iterator[tuple[BotApi, str, list[Person]]]:
+    with TemporaryDirectory() as folder, BotApi(flood_limits=limited) as api:
+        url, log, people = f"sqlite:///{folder}/bot.db", Path(folder) / "bot.log", crowd_of(api, CHATS)
+        pace = {} if limited else {"messages_per_second": 10_000}
+        with bot_process(api, url, log, allowed_chats=ids_of(people), **pace) as process:
+            wait_for_polling(api, process, log)
+            yield api, url, people
+
+
+def one_at_a_time(api: BotApi, engine: Engine, people: list[Person]) -> tuple[list[float], list[float]]:
+    """Each question is put to the engine, then sent to the bot and timed until Telegram has the reply."""
+    direct, through_bot = [], []
+    for person in people:
+        engine.memory(person.memory_name).add_text(HANDBOOK.read_text(), "handbook")
+    for person, question in zip(people * 3, cycle(QUESTIONS)):
+        time.sleep(GAP_SECONDS)
+        start = time.perf_counter()
+        engine.memory(person.memory_name).ask(question, asker=person.user["first_name"])
+        direct.append(time.perf_counter() - start)
+        time.sleep(GAP_SECONDS)
+        start = time.perf_counter()
+        person.write(question)
+        api.wait_for(lambda: len(api.sent) == len(direct))
+        through_bot.append(api.sent[-1].time - start)
+    return direct[len(people) :], through_bot[len(people) :]  # the first round loads each chat's index
+
+
+def p95(values: list[float]) -> float:
+    return quantiles(values, n=20)[-1]
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,233 @@
+"""Checks that the CPU and the GPU give the same answers, and measures questions per second by batch size.
+
+python -m benchmarks.gpu [--random-readers] [--device cpu]
+
+The exit status is 1 if the devices disagree.
+"""
+
+import argparse
+import itertools
+import random
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import tokenizers
+import torch
+import transformers
+from tokenizers import Encoding
+
+from knowqa_engine.local.engine import LocalEngine
+from knowqa_engine.settings import Settings
+from knowqa_engine.transformer.cuda import CudaTransformer
+from knowqa_engine.transformer.loading import MAX_TOKENS, Transformer
+from knowqa_engine.transformer.spec import ModelSpec
+
+# The CPU runs 8-bit weights and the GPU 16-bit ones, so close calls may go either way.
+LEAST_SAME_PARSES = 0.99
+LEAST_SAME_ANSWERS = 0.9
+LEAST_CORRELATION = 0.98
+
+HANDBOOK = (Path(__file__).parents[1] / "examples" / "handbook.md").read_text("utf-8")
+RUSSIAN = """Мастерская работает с 9 до 21 часа по будням. Абонемент стоит 35 евро в месяц. Студенты платят 20 евро.
+
+Аптечка висит рядом с дверью кухни. При пожаре все собираются на парковке за пекарней."""
+QUESTIONS = """When is the workshop open on weekdays? When is it closed? What is the last hour of each day kept for?
+How much does membership cost? How much do students pay? How many guests may a member bring? What must guests sign?
+Who do I write to in order to cancel? Where are goggles required? Where is the first aid kit? Where do we meet in a fire?
+When are inductions held? How long can the laser cutter be booked for? What does the laser cutter cut?
+Why is PVC forbidden? Where are the shelves of members? Where are projects left on the benches moved?
+Who founded the workshop? Сколько стоит абонемент? Где висит аптечка? Сколько платят студенты?"""
+DOCUMENT_QUESTIONS = [f"{question.strip()}?" for question in QUESTIONS.split("?")[:-1]]
+
+_SMALL = {"hidden_size": 384, "intermediate_size": 1536, "num_attention_heads": 12}
+_DEFAULTS = Settings.model_construct()
+SHAPES = {
+    _DEFAULTS.reader_en: transformers.RobertaConfig(
+        vocab_size=50265, num_hidden_layers=6, max_position_embeddings=514, type_vocab_size=1
+    ),
+    _DEFAULTS.reranker: transformers.BertConfig(vocab_size=30522, num_hidden_layers=6, num_labels=1, **_SMALL),
+    _DEFAULTS.encoder: transformers.BertConfig(vocab_size=250037, num_hidden_layers=12, **_SMALL),
+}
+HEADS = {
+    "spans": transformers.AutoModelForQuestionAnswering,
+    "relevance": transformers.AutoModelForSequenceClassification,
+}
+
+
+def story() -> tuple[list[str], list[str]]:
+    """Told facts in which people and things move about, and questions on them."""
+    chance = random.Random(0)
+    people, things = ["Anna", "Ben", "Maria", "Omar", "Priya"], ["key", "ladder", "passport", "torch", "camera"]
+    places = ["kitchen", "garden", "office", "garage", "cellar", "attic"]
+    facts = ["Олег положил паспорт в сейф.", "Ирина ушла в библиотеку."]
+    for person, thing in [*zip(people, things, strict=True)] * 2:
+        facts += [f"{person} put the {thing} in the {chance.choice(places)}."]
+        facts += [f"{person} went to the {chance.choice(places)}."]
+    questions = [f"Where is {person}?" for person in people] + [f"Where is the {thing}?" for thing in things]
+    questions += [f"Who put the {thing} away?" for thing in things] + ["Где паспорт?", "Куда ушла Ирина?"]
+    return facts, questions
+
+
+@cache
+def stand_in(spec: ModelSpec, scratch: Path) -> ModelSpec:
+    """A model of the same shape with seeded random weights. Its tokenizer knows the texts' words, as a real one does."""
+    folder = scratch / f"random-{spec.task}-{Path(spec.name).name}"
+    torch.manual_seed(0)
+    HEADS.get(spec.task, transformers.AutoModel).from_config(SHAPES[spec.name]).save_pretrained(folder)
+    tokenizer = tokenizers.BertWordPieceTokenizer()
+    tokenizer.train_from_iterator([HANDBOOK, RUSSIAN, QUESTIONS, *story()[0]], min_frequency=1, show_progress=False)
+    vocabulary = {word: id for id, word in enumerate(sorted(tokenizer.get_vocab()), 2)} | {"[PAD]": 0, "<pad>": 1}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    return replace(spec, name=str(folder))
+
+
+class Recorder:
+    """A transformer that notes what it was given, so that the other device can be given the same."""
+
+    def __init__(self, transformer: Transformer) -> None:
+        self.transformer = transformer
+        self.tokenizer = transformer.tokenizer
+        self.inputs: dict[tuple[int, ...], Encoding] = {}
+        self.calls = 0
+
+    def run(self, encoding: Encoding) -> np.ndarray:
+        self.inputs[tuple(encoding.ids)] = encoding
+        self.calls += 1
+        return self.transformer.run(encoding)
+
+
+class Side:
+    """An engine on one device, with its own database."""
+
+    def __init__(self, device: str, scratch: Path, *, batched: bool, random_readers: bool) -> None:
+        settings = Settings(device=device, **({"cache_dir": scratch} if random_readers else {}))
+        self.engine = LocalEngine(f"sqlite:///{scratch}/{'batched' if batched else 'reference'}.db", settings)
+        self.readers: dict[ModelSpec, Recorder] = {}
+        load = self.engine.models.transformer
+
+        def transformer(spec: ModelSpec) -> Recorder:
+            if spec not in self.readers:
+                actual = stand_in(spec, scratch) if random_readers else spec
+                self.readers[spec] = Recorder(_batched_on_cpu(actual) if batched and device == "cpu" else load(actual))
+            return self.readers[spec]
+
+        self.engine.models.transformer = transformer  # type: ignore[method-assign]
+        facts, fact_questions = story()
+        self.documents, told = self.engine.memory("documents"), self.engine.memory("facts")
+        self.documents.add_text(HANDBOOK, "handbook")
+        self.documents.add_text(RUSSIAN, "правила")
+        for fact in facts:
+            told.tell(fact)
+        for memory in (self.documents, told):
+            memory.consolidate()
+        parsed = self.engine.models.parser.parse([*HANDBOOK.split("\n\n"), RUSSIAN, *facts, *DOCUMENT_QUESTIONS])
+        self.words = [word for sentences in parsed for sentence in sentences for word in sentence.words]
+        self.fact_answers = [told.ask(question, "knowledgebot").text for question in fact_questions]
+        self.document_answers = [self.documents.ask(question).text for question in DOCUMENT_QUESTIONS]
+
+    def questions_per_second(self, askers: int, seconds: float) -> float:
+        questions = itertools.cycle(DOCUMENT_QUESTIONS)
+        with ThreadPoolExecutor(askers) as pool:
+            started = time.perf_counter()
+
+            def keep_asking(_: int) -> int:
+                return _repeat(lambda: self.documents.ask(next(questions)), started + seconds)
+
+            return sum(pool.map(keep_asking, range(askers))) / (time.perf_counter() - started)
+
+
+def _batched_on_cpu(spec: ModelSpec) -> CudaTransformer:
+    transformer = CudaTransformer(spec, "cpu")
+    transformer.tokenizer.enable_truncation(MAX_TOKENS, stride=64)
+    return transformer
+
+
+def _repeat(work: Callable[[], object], until: float) -> int:
+    for count in itertools.count(1):
+        work()
+        if time.perf_counter() > until:
+            break
+    return count
+
+
+def agree(cpu: Side, gpu: Side, random_readers: bool) -> bool:
+    verdicts = []
+
+    def report(what: str, figure: str, passed: bool | None) -> None:
+        verdicts.append(passed is not False)
+        print(f"| {what} | {figure} | {({True: 'yes', False: 'NO', None: 'not judged'})[passed]} |")
+
+    def compare(what: str, ours: Sequence, theirs: Sequence, least: float | None) -> None:
+        same = sum(first == second for first, second in zip(ours, theirs, strict=True))
+        answered = sum(each is not None for each in ours)
+        figure = f"{same} of {len(ours)} the same" + (f" ({answered} answered)" if answered < len(ours) else "")
+        report(what, figure, None if least is None else same >= least * len(ours))
+
+    print("\n| part | CPU against the second device | agree |\n|---|---|---|")
+    compare("parser, words", cpu.words, gpu.words, LEAST_SAME_PARSES)
+    compare("Knowledgebot, told facts", cpu.fact_answers, gpu.fact_answers, LEAST_SAME_ANSWERS)
+    # A random reader's best span is a near tie, which says nothing about the devices.
+    compare("documents", cpu.document_answers, gpu.document_answers, None if random_readers else LEAST_SAME_ANSWERS)
+    for spec, reader in cpu.readers.items():
+        inputs = list(reader.inputs.values())
+        if len(inputs) < 2:
+            continue
+        with ThreadPoolExecutor(16) as pool:  # at once, so that padded batches are what is checked
+            theirs = list(pool.map(gpu.engine.models.transformer(spec).run, inputs))
+        ours = [reader.transformer.run(encoding) for encoding in inputs]
+        correlation = np.corrcoef(np.concatenate(ours).ravel(), np.concatenate(theirs).ravel())[0, 1]
+        # Nor does one random logit vary more with its input than with the rounding.
+        passed = None if random_readers and ours[0].size == 1 else bool(correlation >= LEAST_CORRELATION)
+        report(f"{Path(spec.name).name}, {spec.task}", f"correlation {correlation:.4f} on {len(inputs)} inputs", passed)
+    return all(verdicts)
+
+
+def measure(cpu: Side, gpu: Side, sizes: Sequence[int], seconds: float) -> None:
+    reader = max(gpu.readers.items(), key=lambda item: (item[0].task == "spans", item[1].calls))[1]
+    transformer, windows = reader.transformer, itertools.cycle(list(reader.inputs.values()))
+    assert isinstance(transformer, CudaTransformer)
+    tokens = np.mean([len(ids) for ids in reader.inputs])
+    print(
+        f"\n| batch size and askers | questions/s | the reader alone, windows/s (of {tokens:.0f} tokens) |\n|---|---|---|"
+    )
+    print(f"| CPU, 1 | {cpu.questions_per_second(1, seconds):.1f} | |")
+    for size in sizes:
+        for each in gpu.readers.values():
+            each.transformer.batcher.max_batch = size  # type: ignore[attr-defined]
+        started = time.perf_counter()
+        batches = _repeat(lambda n=size: transformer.run_batch([*itertools.islice(windows, n)]), started + seconds / 2)
+        alone = size * batches / (time.perf_counter() - started)
+        print(f"| {size} | {gpu.questions_per_second(size, seconds):.1f} | {alone:.0f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda", help="cpu tries this check without a GPU")
+    parser.add_argument("--random-readers", action="store_true", help="for a machine that cannot reach the hub")
+    parser.add_argument("--batch-sizes", type=int, nargs="+", default=[1, 2, 4, 8, 16, 32])
+    parser.add_argument("--seconds", type=float, default=5, help="for each batch size")
+    options = parser.parse_args()
+    if options.device == "cuda" and not torch.cuda.is_available():
+        sys.exit("torch finds no GPU. Install a CUDA build, or try this check with --device cpu.")
+    transformers.logging.disable_progress_bar()
+    name = torch.cuda.get_device_name() if options.device == "cuda" else "the CPU, through the GPU's code"
+    readers = "seeded random ones of the real shape" if options.random_readers else "the real ones"
+    print(f"Second device: {name}. Readers: {readers}. torch {torch.__version__}.", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        cpu = Side("cpu", Path(scratch), batched=False, random_readers=options.random_readers)
+        gpu = Side(options.device, Path(scratch), batched=True, random_readers=options.random_readers)
+        with cpu.engine, gpu.engine:
+            agreed = agree(cpu, gpu, options.random_readers)
+            measure(cpu, gpu, options.batch_sizes, options.seconds)
+    sys.exit(0 if agreed else 1)
+
+
+if __name__ == "__main__":
+    main()

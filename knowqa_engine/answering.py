@@ -1,36 +1,78 @@
-"""Answers a question from a memory and its libraries."""
+"""Answers a question from a memory and its libraries, with the pipeline that was asked for."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from functools import reduce
 
-from knowqa_engine.answer import Answer, Citation
-from knowqa_engine.knowledgebot.texts import answer_from_text
+from knowqa_engine.answer import Answer, Citation, Pipeline
+from knowqa_engine.consolidation import Consolidation
+from knowqa_engine.knowledgebot import texts
 from knowqa_engine.models import Models
 from knowqa_engine.precedence import reconcile
-from knowqa_engine.recall.shelves import Shelf
+from knowqa_engine.recall.search import recall
+from knowqa_engine.recall.shelves import Shelf, Shelves
 
 
-def answer(question: str, memory: str, shelves: Sequence[Shelf], models: Models) -> Answer:
-    if not shelves:
-        return Answer(None, refusal="empty_memory")
-    libraries = [shelf for shelf in shelves if shelf.state.name != memory]
-    answers = [answer_from_text(question, [shelf.documents for shelf in shelves], models)]
-    answers += [answer_from_text(question, [shelf.facts], models) for shelf in shelves if shelf.facts.entries]
-    return reduce(reconcile, (_with_libraries(each, libraries) for each in answers))
+def warm_up(models: Models) -> None:
+    texts.warm_up(models)
 
 
-def _with_libraries(answer: Answer, libraries: Sequence[Shelf]) -> Answer:
-    def named(citation: Citation) -> Citation:
+@dataclass(frozen=True)
+class Answering:
+    memory: str
+    visible: Sequence[Shelf]
+    asker: str | None
+    shelves: Shelves
+    consolidation: Consolidation
+    models: Models
+
+    def answer(self, question: str, pipeline: Pipeline) -> Answer:
+        if not self.visible:
+            return Answer(None, refusal="empty_memory")
+        if pipeline == "brain2text":
+            return self._brain2text(question)
+        return self._knowledgebot(question)
+
+    def _knowledgebot(self, question: str) -> Answer:
+        answers = [texts.answer_from_text(question, [shelf.documents for shelf in self.visible], self.models)]
+        answers += [
+            texts.answer_from_text(question, [shelf.facts], self.models)
+            for shelf in self.visible
+            if shelf.facts.entries
+        ]
+        return self._reconciled(answers)
+
+    def _brain2text(self, question: str) -> Answer:
+        from knowqa_engine.brain2text import pipeline
+        from knowqa_engine.brain2text.knowledge import Knowledge
+
+        for shelf in self.visible:
+            # The passages that matter most are learned now, if slow learning has not reached them.
+            recalled = [hit.episode.id for hit in recall(question, [shelf.documents]).hits]
+            name = shelf.state.name
+            if self.consolidation.learn_facts(name) | self.consolidation.learn_passages(name, recalled):
+                self.shelves.refresh(shelf.state)
+        with ExitStack() as stack:
+            in_lock_order = sorted(self.visible, key=lambda shelf: shelf.state.id)
+            knowledge = [stack.enter_context(self.shelves.view(shelf, Knowledge)) for shelf in in_lock_order]
+            return self._reconciled(pipeline.answers(question, self.asker, knowledge, self.models))
+
+    def _reconciled(self, answers: Sequence[Answer]) -> Answer:
+        return reduce(reconcile, map(self._with_libraries, answers))
+
+    def _with_libraries(self, answer: Answer) -> Answer:
+        libraries = [shelf for shelf in self.visible if shelf.state.name != self.memory]
+
+        def named(citation: Citation) -> Citation:
+            holder = next((each.state.name for each in libraries if citation.episode in each), None)
+            return replace(citation, library=holder)
+
+        if not libraries:
+            return answer
         return replace(
-            citation, library=next((each.state.name for each in libraries if citation.episode in each), None)
+            answer,
+            citations=tuple(map(named, answer.citations)),
+            closest=answer.closest and named(answer.closest),
+            alternatives=tuple(map(self._with_libraries, answer.alternatives)),
         )
-
-    if not libraries:
-        return answer
-    return replace(
-        answer,
-        citations=tuple(map(named, answer.citations)),
-        closest=answer.closest and named(answer.closest),
-        alternatives=tuple(_with_libraries(each, libraries) for each in answer.alternatives),
-    )

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 
+from knowqa_engine.brain2text.mlsu import extract_mlsus
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.ud import Sentence
 from knowqa_engine.models import Models
-from knowqa_engine.records import Episode
+from knowqa_engine.records import CONTEXT_FACTS, Episode
 from knowqa_engine.store import derived, memories
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.derived import Derived
@@ -54,7 +55,7 @@ class Consolidation:
             history = [[Triplet.from_dict(row) for row in rows] for rows in batch.earlier]
             results = []
             for episode, sentences in zip(batch.episodes, self._parse(batch.episodes), strict=True):
-                earlier = [triplet for told in history[-derived.CONTEXT_FACTS :] for triplet in told]
+                earlier = [triplet for told in history[-CONTEXT_FACTS:] for triplet in told]
                 history.append(extract(sentences, episode.speaker, earlier))
                 results.append(_derived(episode, sentences, history[-1]))
             self._save(memory, batch, results)
@@ -82,4 +83,9 @@ class Consolidation:
 def _derived(episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet]) -> Derived:
     own = {word.lemma for sentence in sentences for word in sentence.words}.union(person(episode.speaker).lemmas)
     borrows = any(not own.issuperset(mention.lemmas) for triplet in triplets for mention in triplet.mentions)
-    return Derived(episode.id, borrows, triplets=[asdict(triplet) for triplet in triplets], mlsus=[])
+    return Derived(
+        episode.id,
+        borrows,
+        triplets=[asdict(triplet) for triplet in triplets],
+        mlsus=extract_mlsus(sentences, episode.speaker),
+    )

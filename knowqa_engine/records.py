@@ -7,6 +7,8 @@ from typing import Literal
 from knowqa_engine.answer import Citation
 from knowqa_engine.documents.passage import Passage
 
+CONTEXT_FACTS = 6  # how many told facts back a pronoun can refer
+
 
 @dataclass(frozen=True)
 class Document:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from knowqa_engine.cli import chat, memory, programs
+from knowqa_engine.cli import chat, memory, programs, servers
 from knowqa_engine.errors import KnowqaError
 
 
@@ -18,7 +18,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[*memory.COMMANDS, chat.chat, *programs.COMMANDS])
+@click.group(cls=_Commands, commands=[*memory.COMMANDS, chat.chat, *programs.COMMANDS, *servers.COMMANDS])
 @click.version_option(package_name="knowqa")
 def main() -> None:
     """Short, cited answers from your documents and from what you tell it.

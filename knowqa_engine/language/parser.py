@@ -55,6 +55,12 @@ class Parser:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return f"{'compact' if self._folder == COMPACT else 'folder'}-{digest.hexdigest()[:12]}"
 
+    def load(self, language: str) -> None:
+        if language not in self._loaded:
+            with self._lock:
+                if language not in self._loaded:
+                    self._loaded[language] = self._load(language)
+
     def parse(self, texts: Sequence[str]) -> list[list[Sentence]]:
         """The sentences of each text."""
         parsed: list[list[Sentence]] = [[] for _ in texts]
@@ -78,6 +84,7 @@ class Parser:
 
     def analyse(self, sentences: Sequence[Sequence[str]], language: str) -> list[list[Analysis]]:
         """The lemma, tag, features, head and relation of each word of sentences that are split into words already."""
+        self.load(language)
         order = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))
         analyses: list[list[Analysis]] = [[] for _ in sentences]
         for first in range(0, len(order), _SENTENCES_AT_ONCE):
@@ -89,8 +96,6 @@ class Parser:
         return analyses
 
     def _run(self, sentences: list[Sequence[str]], language: str) -> list[list[Analysis]]:
-        if language not in self._loaded:
-            self._loaded[language] = self._load(language)
         from stanza import Document
 
         lemmas = {form: lemma(form) for form in {form for sentence in sentences for form in sentence}}

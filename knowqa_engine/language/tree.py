@@ -8,7 +8,7 @@ from knowqa_engine.language.lemmas import fold
 from knowqa_engine.language.ru import grammar as russian
 from knowqa_engine.language.ud import Sentence, Word
 
-_GRAMMARS = {"en": english.GRAMMAR, "ru": russian.GRAMMAR}
+GRAMMARS = {"en": english.GRAMMAR, "ru": russian.GRAMMAR}
 
 
 def among(word: Word, words: Container[str]) -> bool:
@@ -35,7 +35,7 @@ class Tree:
     def __init__(self, sentence: Sentence) -> None:
         self.sentence = sentence
         self.words = sentence.words
-        self.grammar = _GRAMMARS[sentence.language]
+        self.grammar = GRAMMARS[sentence.language]
         self._children: list[list[Word]] = [[] for _ in self.words]
         for word in self.words:
             if word.head >= 0:

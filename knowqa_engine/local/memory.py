@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, get_args
 
 import sqlalchemy as sa
 
-from knowqa_engine import answering, limits
+from knowqa_engine import limits
 from knowqa_engine.answer import Answer, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
 from knowqa_engine.documents.passage import Contents
 from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
+from knowqa_engine.language.parser import language_of
+from knowqa_engine.language.support import language_warning
+from knowqa_engine.local import asking
 from knowqa_engine.memory import Memory
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
 from knowqa_engine.store import archive as archives
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
 class LocalMemory(Memory):
     def __init__(self, name: str, engine: "LocalEngine") -> None:
         self.name = limits.checked(name, "memory's name")
+        self._engine = engine
         self._database, self._shelves, self._models = engine.database, engine.shelves, engine.models
         self._consolidation, self._background = engine.consolidation, engine.background
 
@@ -53,7 +57,7 @@ class LocalMemory(Memory):
         with self._database.read() as connection:
             # Reading can take long, so it happens before the write, and not at all for bytes already stored.
             seen = documents.find(connection, self.name, digest=digest)
-        contents = None if seen else read()
+        contents = None if seen else _with_language_warning(read())
         with self._write() as (connection, memory):
             if stored := documents.find(connection, self.name, digest=digest):
                 document_id = stored[0].id
@@ -76,14 +80,16 @@ class LocalMemory(Memory):
     def tell(self, text: str, speaker: str | None = None, *, key: str | None = None) -> Fact:
         text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
         speaker, key = limits.optional(speaker, "speaker"), limits.optional(key, "key")
-        with self._write() as (connection, memory):
+        self._load_parser(text)
+        with self._write(learn_facts=True) as (connection, memory):
             if key and (told := episodes.facts(connection, self.name, key=key)):
                 return told[0]
             return episodes.insert_fact(connection, memory, text, speaker, key, datetime.now(UTC))
 
     def correct(self, fact_id: int, text: str) -> Fact:
         text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
-        with self._write() as (connection, memory):
+        self._load_parser(text)
+        with self._write(learn_facts=True) as (connection, memory):
             fact = self._fact(connection, fact_id)
             derived.unlearn_from(connection, memory, fact.id)
             episodes.rewrite_fact(connection, memory, fact, text)
@@ -100,13 +106,7 @@ class LocalMemory(Memory):
         if pipeline not in get_args(Pipeline):
             raise InvalidInput(f"There is no pipeline {pipeline!r}. Choose from: {', '.join(get_args(Pipeline))}.")
         with self._background.paused():
-            shelves = self._shelves.visible(self.name)
-            answer = answering.answer(question, self.name, shelves, self._models)
-        if answer.text is None and (libraries := [shelf.state for shelf in shelves if shelf.state.name != self.name]):
-            with self._database.write() as connection:
-                for library in libraries:
-                    questions.log_unanswered(connection, self.name, library, question, datetime.now(UTC))
-        return answer
+            return asking.ask(self._engine, self.name, question, pipeline, limits.optional(asker, "asker"))
 
     def documents(self) -> list[Document]:
         with self._database.read() as connection:
@@ -121,6 +121,7 @@ class LocalMemory(Memory):
             fact = self._fact(connection, fact_id)
             derived.unlearn_from(connection, memory, fact.id)
             episodes.delete_fact(connection, memory, fact)
+        self._background.schedule(self.name)
 
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
         with self._write() as (connection, memory):
@@ -173,13 +174,17 @@ class LocalMemory(Memory):
             archives.restore(connection, memory, parsed)
         self._background.schedule(self.name)
 
+    def _load_parser(self, text: str) -> None:
+        """Before the write, so that a fact is not stored by a call that then fails for want of a model."""
+        self._models.parser.load(language_of(text))
+
     def _fact(self, connection: sa.Connection, fact_id: int) -> Fact:
         if 0 < fact_id <= limits.MAX_ID and (found := episodes.facts(connection, self.name, id=fact_id)):
             return found[0]
         raise NotFound(f"This memory has no fact {fact_id}. List its facts to see the ids.")
 
     @contextmanager
-    def _write(self) -> Iterator[tuple[sa.Connection, MemoryState]]:
+    def _write(self, learn_facts: bool = False) -> Iterator[tuple[sa.Connection, MemoryState]]:
         limit = self._models.settings.max_memory_chars
         with self._background.paused(), self._database.write() as connection:
             before = memories.lock(connection, self.name)
@@ -192,6 +197,14 @@ class LocalMemory(Memory):
                 )
             if removed := after.removals != before.removals:
                 questions.delete_about(connection, after)
+        if learn_facts:
+            with self._background.paused():
+                self._consolidation.learn_facts(self.name)
         self._shelves.refresh(after)
         if removed:
             self._database.scrub()
+
+
+def _with_language_warning(contents: Contents) -> Contents:
+    warning = language_warning([passage.text for passage in contents.passages])
+    return changed(contents, warnings=(*contents.warnings, warning)) if warning else contents

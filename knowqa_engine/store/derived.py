@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from knowqa_engine.records import Episode
+from knowqa_engine.records import CONTEXT_FACTS, Episode
 from knowqa_engine.store import memories
 from knowqa_engine.store.episodes import EPISODES, IS_FACT, episode_of
 from knowqa_engine.store.memories import MemoryState
@@ -17,7 +17,6 @@ from knowqa_engine.store.tables import memories as memory_table
 Kind = Literal["triplets", "mlsus"]
 Rows = list[dict[str, Any]]
 
-CONTEXT_FACTS = 6  # how far back a pronoun can refer
 _BATCH_ROWS = 500
 _TABLES: dict[Kind, sa.Table] = {"triplets": triplets, "mlsus": mlsus}
 

@@ -1,5 +1,6 @@
 """Queries about whole memories: their revisions, their size and the libraries attached to them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -61,6 +62,13 @@ def state(connection: sa.Connection, name: str) -> MemoryState:
 def visible(connection: sa.Connection, name: str) -> list[MemoryState]:
     """The memory, if anything was ever written to it, and its libraries."""
     return [MemoryState(*row) for row in connection.execute(_VISIBLE, {"name": name})]
+
+
+def removed_from_since(connection: sa.Connection, states: Sequence[MemoryState]) -> bool:
+    """Whether any of these memories has had a removal since. None can have one until this transaction ends."""
+    seen = {state.id: state.removals for state in states}
+    query = sa.select(memories.c.id, memories.c.removals).where(memories.c.id.in_(seen)).order_by(memories.c.id)
+    return any(seen[id] != removals for id, removals in connection.execute(query.with_for_update(read=True)))
 
 
 def names(connection: sa.Connection) -> list[str]:

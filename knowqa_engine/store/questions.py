@@ -12,6 +12,19 @@ from knowqa_engine.store.tables import attachments, last_questions, unanswered
 UNANSWERED_KEPT = 1000  # for each library
 
 
+def last(connection: sa.Connection, memory: str, asker: str, since: datetime) -> tuple[str, str] | None:
+    """The asker's last question, and its answer or ""."""
+    query = sa.select(last_questions.c.question, last_questions.c.answer).where(last_questions.c.time >= since)
+    row = connection.execute(query.filter_by(memory_id=memories.id_of(memory), asker=asker)).first()
+    return (row.question, row.answer) if row else None
+
+
+def save_last(connection: sa.Connection, memory: str, asker: str, question: str, answer: str, time: datetime) -> None:
+    said = {"question": question, "answer": answer, "time": time}
+    insert = memories.upsert(connection, last_questions).values(memory_id=memories.id_of(memory), asker=asker, **said)
+    connection.execute(insert.on_conflict_do_update(index_elements=["memory_id", "asker"], set_=said))
+
+
 def log_unanswered(connection: sa.Connection, memory: str, library: MemoryState, text: str, time: datetime) -> None:
     row = {"memory_id": memories.id_of(memory), "library_id": library.id, "text": text, "time": time}
     connection.execute(unanswered.insert().values(row))

@@ -1,0 +1,8 @@
+"""The words by which an English question leans on the one before."""
+
+from knowqa_engine.language.grammar import words
+
+OPENER = r"(?:(?:and|but|so|ok|okay|then)\b,? *)*(?P<instead>(?:what|how) about\b *)?"
+INTERROGATIVES = words("what which who whom whose when where why how")
+PLACE_PRONOUNS = {"there": "in {}"}
+POSSESSIVES = dict.fromkeys(("its", "his", "their"), "{}'s")

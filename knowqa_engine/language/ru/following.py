@@ -1,0 +1,8 @@
+"""The words by which a Russian question leans on the one before."""
+
+from knowqa_engine.language.grammar import words
+
+OPENER = r"(?:(?:а|и|но|ну|тогда)\b,? *)*(?P<instead>(?:что|как) насч[её]т\b *)?"
+INTERROGATIVES = words("что кто когда где куда откуда почему зачем отчего как сколько какой каков чей почем")
+PLACE_PRONOUNS = {"там": "в {}", "туда": "в {}"}
+POSSESSIVES: dict[str, str] = {}

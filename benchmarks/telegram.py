@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from benchmarks.formats import generate
 from knowqa_engine import Engine
 from knowqa_engine.store.database import Database
 from tests.bot.people import Person
@@ -23,6 +24,7 @@ from tests.bot.server import BotApi
 from tests.bot.trials import crowd_of, crowd_trial, ids_of, kill_trial
 
 CHATS = 100
+LARGE_PAGES = 1000
 HANDBOOK = Path(__file__).parent.parent / "examples" / "handbook.md"
 QUESTIONS = (
     "How much does membership cost?",
@@ -63,9 +65,14 @@ def timing() -> None:
         )
     with running(limited=True) as (api, url, people), Engine.open(url) as engine:
         direct, through_bot = one_at_a_time(api, engine, people)
+        beside_file = during_a_large_file(api, people)
     for name, times in (("engine", direct), ("through the bot", through_bot)):
         print(f"one question, {name}: median {median(times) * 1000:.1f} ms, p95 {p95(times) * 1000:.1f} ms")
     print(f"the bot adds {(median(through_bot) - median(direct)) * 1000:.1f} ms to the median")
+    print(
+        f"while another chat's {LARGE_PAGES}-page PDF is learned: {len(beside_file)} questions, "
+        f"median {median(beside_file) * 1000:.0f} ms, slowest {max(beside_file) * 1000:.0f} ms"
+    )
 
 
 @contextmanager
@@ -88,12 +95,25 @@ def one_at_a_time(api: BotApi, engine: Engine, people: list[Person]) -> tuple[li
         start = time.perf_counter()
         engine.memory(person.memory_name).ask(question, asker=person.user["first_name"])
         direct.append(time.perf_counter() - start)
-        time.sleep(GAP_SECONDS)
-        start = time.perf_counter()
-        person.write(question)
-        api.wait_for(lambda: len(api.sent) == len(direct))
-        through_bot.append(api.sent[-1].time - start)
+        through_bot.append(time_reply(api, person, question))
     return direct[len(people) :], through_bot[len(people) :]  # the first round loads each chat's index
+
+
+def during_a_large_file(api: BotApi, people: list[Person]) -> list[float]:
+    uploader, *others = people
+    uploader.upload("large.pdf", generate("pdf", LARGE_PAGES))
+    times, turns = [], zip(cycle(others), cycle(QUESTIONS))
+    while not any(each.text.startswith("Learned") for each in api.sent):
+        times.append(time_reply(api, *next(turns)))
+    return times
+
+
+def time_reply(api: BotApi, person: Person, question: str) -> float:
+    time.sleep(GAP_SECONDS)
+    seen, start = len(api.sent), time.perf_counter()
+    person.write(question)
+    (reply,) = api.wait_for(lambda: [each for each in api.sent[seen:] if each.chat_id == person.chat["id"]])
+    return reply.time - start
 
 
 def p95(values: list[float]) -> float:

@@ -63,7 +63,7 @@ async def forget_command(turn: Turn, what: str) -> None:
     key, name = target and fact_key(target), target.document.file_name if target and target.document else what
     if exact := [fact for fact in facts if str(fact.id) == what or (key and fact.key == key)]:
         await _forget(turn, exact[0].id)
-    elif len(named := [each for each in documents if each.name == name]) == 1:
+    elif len(named := [each for each in documents if each.name == name or _number(each) == what]) == 1:
         await _remove(turn, named[0])
     elif named:
         return await _show_documents(turn, named, 0, None)
@@ -100,11 +100,15 @@ async def export_command(turn: Turn, _: str) -> None:
     await turn.reply.send_file(archive, "knowqa-export.json")
 
 
+def _number(document: Document) -> str:
+    return f"d{document.id}"  # facts are numbered apart, and `/forget 3` must mean one thing
+
+
 async def _show_documents(turn: Turn, documents: list[Document], page: int, action: str | None) -> None:
     def entry(document: Document, page: int) -> tuple[str, Button]:
         details = (size_of(document, turn.reply.language), *filter(None, document.uploaders), day(document.added_at))
-        line = f"{document.id}. {shorten(document.name, LINE_CHARS)} — {shorten(', '.join(details), LINE_CHARS)}"
-        return line, turn.button(f"🗑 {document.id}", "remove", document.id, page)
+        line = f"{_number(document)}. {shorten(document.name, LINE_CHARS)} — {shorten(', '.join(details), LINE_CHARS)}"
+        return line, turn.button(f"🗑 {_number(document)}", "remove", document.id, page)
 
     if documents:
         await show_page(turn, w.DOCUMENTS, documents[::-1], entry, page, action)

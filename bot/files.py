@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from telegram import Message
 from telegram.constants import FileSizeLimit
-from telegram.error import BadRequest
+from telegram.error import TelegramError
 
 from bot import wording as w
 from bot.buttons import Button
@@ -58,12 +58,12 @@ async def download(turn: Turn, upload: Upload) -> bytes:
     require_within(upload.size)
     try:
         file = await turn.services.bot.get_file(upload.file_id)
-    except BadRequest as error:
+        require_within(file.file_size)
+        data = await patiently(file.download_as_bytearray)
+    except TelegramError as error:
         if "too big" in error.message:  # the limit is the server's: a local one has none
             raise Declined(w.TOO_BIG, name=upload.name, limit=FileSizeLimit.FILESIZE_DOWNLOAD // 10**6) from None
         raise Declined(w.FILE_GONE, name=upload.name) from None
-    require_within(file.file_size)
-    data = await patiently(file.download_as_bytearray)
     require_within(len(data))
     return bytes(data)
 

@@ -59,18 +59,15 @@ class Inbox:
 
     async def resume(self) -> None:
         for stored in await self._sql(self._store.pending):
-            if update := self._parse(json.loads(stored.payload)):
-                self._enqueue(_Job(stored.id, update, stored.restarts))
-            else:
+            try:
+                self._enqueue(_Job(stored.id, Update.de_json(json.loads(stored.payload), self._bot), stored.restarts))
+            except Exception:
+                log.exception("A stored update is malformed, and is skipped.")
                 await self._sql(self._store.finish, [stored.id])
 
     async def accept(self, batch: list[dict[str, Any]]) -> None:
         """When this returns, the updates that are meant for the bot are on disk."""
-        wanted: dict[int, Update] = {}
-        for update in filter(None, map(self._parse, batch)):
-            busy = {*self._lanes, *map(_chat_id, wanted.values())}
-            wanted |= {each.update_id: each for each in await self._screen.select(update, _chat_id(update) in busy)}
-        if wanted:
+        if wanted := {update.update_id: update for fields in batch for update in await self._select(fields)}:
             payloads = {update_id: update.to_json() for update_id, update in wanted.items()}
             for update_id, id in (await self._sql(self._store.receive, payloads)).items():
                 self._enqueue(_Job(id, wanted[update_id]))
@@ -92,16 +89,16 @@ class Inbox:
         await self._sql(self._store.scrub)
         self._writer.shutdown()
 
-    def _parse(self, fields: dict[str, Any]) -> Update | None:
+    async def _select(self, fields: dict[str, Any]) -> list[Update]:
         try:
-            update = Update.de_json(fields, self._bot)
-        except Exception as error:
-            log.error("Update %s is malformed and is skipped: %r", fields["update_id"], error)
-            return None
-        return update if update.effective_chat else None
+            return await self._screen.select(Update.de_json(fields, self._bot))
+        except Exception:  # Telegram would send it again and again
+            log.exception("Update %s is malformed, and is skipped.", fields["update_id"])
+            return []
 
     def _enqueue(self, job: _Job) -> None:
-        chat_id = _chat_id(job.update)
+        assert job.update.effective_chat
+        chat_id = job.update.effective_chat.id
         if chat_id not in self._lanes:
             self._lanes[chat_id] = deque()
             worker = asyncio.create_task(self._work(chat_id))
@@ -142,11 +139,6 @@ class Inbox:
                 log.warning("%s", error)
                 await asyncio.sleep(pause_after(failures))
         return None
-
-
-def _chat_id(update: Update) -> int:
-    assert update.effective_chat
-    return update.effective_chat.id
 
 
 async def _next_jobs(lane: deque[_Job]) -> list[_Job]:

@@ -1,6 +1,7 @@
 """Reads a Telegram message: who wrote it, what it says, and what it refers to."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import telegram
@@ -45,6 +46,11 @@ def words_of(message: Message, username: str) -> Words:
 def is_for_another_bot(message: Message, username: str) -> bool:
     command = _COMMAND.match(message.text or message.caption or "")
     return bool(command and command[2] and command[2].lower() != username.lower())
+
+
+def lead_of(messages: Sequence[Message]) -> Message:
+    """The message that speaks for an album: its caption is on any one of its files."""
+    return next((message for message in messages if message.caption), messages[0])
 
 
 def sender_of(message: Message) -> Sender:

@@ -13,8 +13,9 @@ OUTAGES = (DatabaseUnavailable, EngineUnavailable)
 log = logging.getLogger(__name__)
 
 
-async def wait_until_up(probe: Callable[[], object]) -> None:
-    for failures in count(1):
+async def wait_until_up(probe: Callable[[], object], failed: int) -> None:
+    """The more tries have `failed`, the longer the first pause: an engine that is only busy passes the probe."""
+    for failures in count(2 * failed - 1):
         await asyncio.sleep(pause_after(failures))
         try:
             await asyncio.to_thread(probe)

@@ -1,7 +1,7 @@
 """Takes an update to its handler, if its chat is served, and tells the user when that fails."""
 
 import logging
-from asyncio import to_thread
+from asyncio import sleep, to_thread
 from collections.abc import Awaitable, Callable
 
 from telegram import ChatMember, Message, Update
@@ -10,7 +10,7 @@ from telegram.error import Forbidden
 from bot import admin, buttons, contents, files, questions, talk, welcome
 from bot import wording as w
 from bot.access import RateLimit, Standing
-from bot.incoming import Sender, Words, language_of, sender_of, words_of
+from bot.incoming import Sender, Words, language_of, lead_of, sender_of, words_of
 from bot.outage import OUTAGES, wait_until_up
 from bot.reply import Reply
 from bot.turn import Declined, Services, Turn
@@ -18,6 +18,7 @@ from knowqa_engine import Chat, KnowqaError
 from knowqa_engine.store.telegram import Member
 
 OUTAGE_TRIES = 5  # each after the engine has answered again, so by then the update itself is the cause
+UPGRADE_SECONDS = 0.5  # an upgrade can look like joining, until the old group's update about it is applied
 NOTICES_A_MINUTE = 3  # refusals to one chat
 
 Handler = Callable[..., Awaitable[None]]
@@ -26,7 +27,7 @@ COMMANDS: dict[str, Handler] = {
     "start": welcome.help_command,
     "help": welcome.help_command,
     "ask": talk.ask_command,
-    "remember": talk.learn_command,
+    "remember": talk.remember_command,
     "learn": talk.learn_command,
     "docs": contents.docs_command,
     "facts": contents.facts_command,
@@ -100,7 +101,7 @@ class Router:
                 log.warning("%s", error)
                 if tries == 1 and not updates[0].edited_message:
                     await self._report(reply, w.OUTAGE)
-                await wait_until_up(lambda: (access.find(reply.chat_id), access.owner()))
+                await wait_until_up(lambda: (access.find(reply.chat_id), access.owner()), tries)
                 continue
             except Declined as declined:
                 await reply.notify(declined.phrase, **declined.values)
@@ -114,14 +115,18 @@ class Router:
             old, new = message.migrate_from_chat_id or message.chat_id, message.migrate_to_chat_id or message.chat_id
             await to_thread(services.access.follow_upgrade, old, new)
             return
-        if update.my_chat_member and not _is_joining(update):
-            return
-        # An album's caption is on any one of its files.
+        if update.my_chat_member:
+            if not _is_joining(update):
+                return
+            await sleep(UPGRADE_SECONDS)
         messages = tuple(each.effective_message for each in updates if each.effective_message)
-        captioned = next((each for each in messages if each.caption), update.message or update.edited_message)
-        words = words_of(captioned, services.bot.username) if captioned else Words("")
-        sender = sender_of(captioned) if captioned else Sender.of(update.effective_user)  # type: ignore[arg-type]
-        written = _written_language(captioned, words)
+        if update.message or update.edited_message:
+            message = lead_of(messages)
+            words, sender = words_of(message, services.bot.username), sender_of(message)
+            written = _written_language(message, words)
+        else:
+            assert update.effective_user
+            words, sender, written = Words(""), Sender.of(update.effective_user), None
         reply.language = written or reply.language
 
         chat, standing, member = await to_thread(self._meet, update, sender, written)
@@ -194,8 +199,8 @@ def _is_joining(update: Update) -> bool:
     )
 
 
-def _written_language(message: Message | None, words: Words) -> str | None:
+def _written_language(message: Message, words: Words) -> str | None:
     """Only the sender's own prose counts: not a forward, and not a command's file name or code."""
-    if message is None or message.forward_origin or words.command not in (None, "ask", "remember", "learn"):
+    if message.forward_origin or words.command not in (None, "ask", "remember", "learn"):
         return None
     return language_of(words.text)

@@ -11,14 +11,16 @@ from bot.turn import Services
 from knowqa_engine import KnowqaError
 
 HELD_ALBUM_FILES = 200
+RECENT_TARGETS = 1000
 
 
 class Screen:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._album_files: deque[tuple[Message, Update]] = deque(maxlen=HELD_ALBUM_FILES)
+        self._targets: deque[str] = deque(maxlen=RECENT_TARGETS)  # replied to, perhaps by a /learn that still waits
 
-    async def select(self, update: Update, chat_is_busy: bool) -> list[Update]:
+    async def select(self, update: Update) -> list[Update]:
         """The updates to store now: none, this one, or the album that it completes."""
         if not update.effective_chat or update.effective_chat.type == Chat.CHANNEL:
             return []
@@ -26,10 +28,12 @@ class Screen:
             return [update] if update.callback_query or update.my_chat_member else []
         if update.message and message.media_group_id and message.chat.type != Chat.PRIVATE:
             return self._album(message, update)
-        # A message that was learned with /learn does not name the bot, but its edit corrects a fact.
-        if self._is_addressed(message) or (update.edited_message and await self._may_be_told(message, chat_is_busy)):
+        if self._is_addressed(message):
+            if target := replied_to(message):
+                self._targets.append(fact_key(target))
             return [update]
-        return []
+        # A message that was learned with /learn does not name the bot, but its edit corrects a fact.
+        return [update] if update.edited_message and await self._may_be_told(message) else []
 
     def _album(self, message: Message, update: Update) -> list[Update]:
         """The caption that addresses the bot is on one file only, and may be on the last."""
@@ -54,12 +58,12 @@ class Screen:
             return False
         return words.names_bot or words.command in COMMANDS or is_from(replied_to(message), bot.id)
 
-    async def _may_be_told(self, message: Message, chat_is_busy: bool) -> bool:
+    async def _may_be_told(self, message: Message) -> bool:
         def is_told() -> bool:
             chat = self._services.access.find(message.chat_id)
             return bool(chat and self._services.engine.memory(chat.memory).facts(key=fact_key(message)))
 
         try:
-            return chat_is_busy or await asyncio.to_thread(is_told)  # if busy, its /learn may still be waiting
+            return fact_key(message) in self._targets or await asyncio.to_thread(is_told)
         except KnowqaError:
             return True

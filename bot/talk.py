@@ -1,13 +1,14 @@
 """Handles what people write and say: questions, statements, greetings and edits."""
 
 import asyncio
+import re
 from asyncio import to_thread
 
 from telegram import Message
 
 from bot import files, questions
 from bot import wording as w
-from bot.incoming import Words, author_of, fact_key, is_from, language_of, replied_to
+from bot.incoming import Words, author_of, fact_key, is_from, language_of, replied_to, words_of
 from bot.markup import shorten
 from bot.quota import require_room
 from bot.turn import Declined, Turn
@@ -15,22 +16,20 @@ from knowqa_engine import Fact, intent_of
 
 HEARD_CHARS = 4000
 
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
+
 
 async def converse(turn: Turn, text: str) -> None:
     """A message with no command."""
-    message, target = turn.message, replied_to(turn.message)
-    prompt = target.text if target and is_from(target, turn.services.bot.id) else None
+    message = turn.message
     if uploads := files.uploads_in(turn.messages):
-        await files.learn(turn, uploads)
-        if intent_of(text) == "question":
-            await questions.answer(turn, text, message)
+        await _learn_files(turn, uploads, text)
     elif _has_speech(message):
-        text, heard = await _hear(turn, message)
-        await _respond(turn, text, prompt, heard)
-    elif message.text is None:
-        raise Declined(w.UNSUPPORTED)
+        await _respond(turn, *await _hear(turn, message))
+    elif message.text or (text and message.forward_origin):
+        await _respond(turn, text, message)
     else:
-        await _respond(turn, text, prompt, message)
+        raise Declined(w.UNSUPPORTED)
 
 
 async def ask_command(turn: Turn, text: str) -> None:
@@ -39,20 +38,25 @@ async def ask_command(turn: Turn, text: str) -> None:
     await questions.ask_command(turn, text)
 
 
-async def learn_command(turn: Turn, text: str) -> None:
-    """`/learn` and `/remember` take a file or words, from their own message or from the one they reply to."""
-    target = replied_to(turn.message)
-    if uploads := files.uploads_for(turn):
+async def remember_command(turn: Turn, text: str) -> None:
+    if not text:
+        await learn_command(turn, text)
+        return
+    if uploads := files.uploads_in(turn.messages):
         await files.learn(turn, uploads)
-        if intent_of(text) == "question":
-            await questions.answer(turn, text, turn.message)
-        elif intent_of(text) == "statement":
-            await _remember(turn, text, turn.message)
+    await _remember(turn, text, turn.message)
+
+
+async def learn_command(turn: Turn, text: str) -> None:
+    """Takes a file or words, from its own message or from the one it replies to."""
+    bot, target = turn.services.bot, replied_to(turn.message)
+    if uploads := files.uploads_for(turn):
+        await _learn_files(turn, uploads, text)
     elif text:
         await _remember(turn, text, turn.message)
     elif target and _has_speech(target):
         await _remember(turn, (await _hear(turn, target))[0], target)
-    elif target and (said := target.text or target.caption) and not is_from(target, turn.services.bot.id):
+    elif target and (said := words_of(target, bot.username).text) and not is_from(target, bot.id):
         await _remember(turn, said, target)
     else:
         await turn.reply.prompt(w.REMEMBER_PROMPT)
@@ -66,7 +70,7 @@ async def edited(turn: Turn, words: Words) -> None:
     match await to_thread(turn.memory.facts, key=fact_key(turn.message)):
         case [fact] if fact.text == words.text and not turn.repeated:
             pass
-        case [fact] if asks and fact.text != words.text:
+        case [fact] if asks and intent_of(fact.text) != "question":
             await to_thread(turn.memory.forget, fact.id)
             await turn.reply.say(w.FORGOTTEN)
             await questions.answer(turn, words.text, turn.message)
@@ -77,23 +81,45 @@ async def edited(turn: Turn, words: Words) -> None:
             await questions.answer(turn, words.text, turn.message)
 
 
-async def _respond(turn: Turn, text: str, prompt: str | None, source: Message) -> None:
-    intent = intent_of(text)
-    if text and prompt in w.ASK_PROMPT.wordings:
-        intent = "question"
-    elif text and prompt in w.REMEMBER_PROMPT.wordings:
-        intent = "statement"
+async def _learn_files(turn: Turn, uploads: list[files.Upload], caption: str) -> None:
+    """The sender's own caption only introduces the file, unless it asks. A forwarded post's caption is the post."""
+    await files.learn(turn, uploads)
+    intent = _intent(turn, caption)
     if intent == "question":
-        await questions.answer(turn, text, source)
-    elif intent == "statement":
-        await _remember(turn, text, turn.message)
-    else:
-        await turn.reply.say(w.SMALL_TALK)
+        await questions.answer(turn, caption, turn.message)
+    elif intent == "statement" and turn.message.forward_origin:
+        await _remember(turn, caption, turn.message)
+
+
+async def _respond(turn: Turn, text: str, source: Message) -> None:
+    match _intent(turn, text):
+        case "question":
+            await questions.answer(turn, text, source)
+        case "statement":
+            await _remember(turn, text, turn.message)
+        case "small_talk":
+            await turn.reply.say(w.SMALL_TALK)
+
+
+def _intent(turn: Turn, text: str) -> str:
+    target = replied_to(turn.message)
+    prompt = target.text if text and target and is_from(target, turn.services.bot.id) else None
+    if prompt in w.ASK_PROMPT.wordings:
+        return "question"
+    if prompt in w.REMEMBER_PROMPT.wordings:
+        return "statement"
+    # The "Any questions?" that ends a forwarded notice is not put to the bot.
+    if turn.message.forward_origin and "statement" in map(intent_of, _SENTENCE_BREAK.split(text)):
+        return "statement"
+    return intent_of(text)
 
 
 async def _remember(turn: Turn, text: str, message: Message) -> None:
     key = fact_key(message)
-    if not turn.repeated or await to_thread(turn.memory.facts, key=key) == []:
+    told = await to_thread(turn.memory.facts, key=key)
+    if told and not turn.repeated:
+        raise Declined(w.ALREADY_TOLD)  # with no Undo button: it may be someone else's
+    if not told:
         await require_room(turn, len(text))
     speaker = await turn.name_of(author_of(message))
     await _confirm(turn, w.REMEMBERED, await to_thread(turn.memory.tell, text, speaker, key=key))

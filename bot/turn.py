@@ -8,7 +8,7 @@ from telegram import Bot, ChatMember, Message
 
 from bot.access import Access
 from bot.buttons import Button
-from bot.incoming import Sender
+from bot.incoming import Sender, lead_of
 from bot.reply import Reply
 from bot.settings import BotSettings
 from bot.voice import Transcriber
@@ -50,7 +50,7 @@ class Turn:
 
     @property
     def message(self) -> Message:
-        return self.messages[0]
+        return lead_of(self.messages)
 
     def button(self, label: Phrase | str, action: str, *args: int | str) -> Button:
         return Button(label if isinstance(label, str) else self.reply.word(label), action, args, self.library)

@@ -97,6 +97,7 @@ PIPELINE = Phrase(
 
 # Facts
 REMEMBERED = Phrase("Remembered.", "Запомнил.")
+ALREADY_TOLD = Phrase("I already remember that.", "Это я уже помню.")
 CORRECTED = Phrase("Corrected.", "Исправил.")
 UNDO = Phrase("Undo", "Отменить")
 REMEMBER_PROMPT = Phrase(
@@ -143,9 +144,9 @@ NO_DOCUMENTS = Phrase("No documents.", "Документов нет.")
 NO_FACTS = Phrase("No facts.", "Фактов нет.")
 FORGOTTEN = Phrase("Forgotten.", "Забыл.")
 FORGET_HOW = Phrase(
-    "To forget one thing, reply to it with /forget, or add a fact's number, some of its words or a file's name. "
+    "To forget one thing, reply to it with /forget, or add its number, some of its words or a file's name. "
     "/docs and /facts have delete buttons too.",
-    "Чтобы забыть что-то одно, ответьте на это командой /forget или допишите номер факта, слова из него или имя файла. "
+    "Чтобы забыть что-то одно, ответьте на это командой /forget или допишите его номер, слова из него или имя файла. "
     "Кнопки удаления есть и в /docs и /facts.",
 )
 NO_MATCH = Phrase("I have nothing like that. See /facts and /docs.", "Ничего такого у меня нет. См. /facts и /docs.")

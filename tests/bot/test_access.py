@@ -110,7 +110,7 @@ def test_admins_fill_a_library_and_attach_it(idle_world):
     assert boris.memory.libraries() == []
     admin.say("/attach team")
     assert admin.say("/library").text.startswith("✓ team")
-    assert admin.press(admin.say("/library team"), "🗑 1").text == "No documents."
+    assert admin.press(admin.say("/library team"), "🗑 d1").text == "No documents."
 
 
 def test_nobody_else_touches_libraries_and_a_chat_is_never_one(idle_world):
@@ -122,7 +122,7 @@ def test_nobody_else_touches_libraries_and_a_chat_is_never_one(idle_world):
 
     for command in ("attach", "detach", "library", "chats"):
         assert boris.say(f"/{command}@knowqa_bot team").text == "Only the bot's admins can do that."
-    assert "bot's admins" in boris.refused_press(admin.say("/library@knowqa_bot team"), "🗑 1")
+    assert "bot's admins" in boris.refused_press(admin.say("/library@knowqa_bot team"), "🗑 d1")
     assert admin.say(f"/attach@knowqa_bot telegram:{BORIS['id']}").text.startswith("There is no library")
     assert admin.say("/chats@knowqa_bot").text == "Send that to me in a private chat."
     assert admin.memory.libraries() == []

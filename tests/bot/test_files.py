@@ -1,10 +1,11 @@
+import shutil
 import threading
 
 import pytest
 
 from tests.bot.conftest import ANNA, BORIS, COST, HANDBOOK
 from tests.bot.server import ApiError
-from tests.documents.writers import drawn_pdf
+from tests.documents.writers import drawn_pdf, picture, saved
 
 
 def test_a_sent_file_is_learned_and_cited_with_its_page(anna):
@@ -97,6 +98,13 @@ def test_the_size_limit_is_the_servers(world, anna):
 def test_a_failed_download_is_tried_again(world, anna):
     world.api.faults["download"].append(ApiError(502, "Bad Gateway"))
     assert anna.send("handbook.txt", HANDBOOK).text.startswith("Learned")
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract reads photos")
+def test_the_largest_size_of_a_photo_is_read(anna):
+    photo = saved(lambda file: picture(HANDBOOK).crop((0, 100, 900, 300)).save(file, "JPEG"))
+    sizes = [anna.attach(b"thumbnail", width=90, height=20), anna.attach(photo, width=900, height=200)]
+    assert anna.say(photo=sizes).text.startswith("Learned photo-1.jpg")
 
 
 def test_a_sticker_is_not_a_file(anna):

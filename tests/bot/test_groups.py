@@ -42,8 +42,8 @@ def test_under_privacy_mode_it_explains_itself_and_learns_by_reply(world):
     file, remark = anna.upload("handbook.txt", HANDBOOK), anna.write(KEY)
 
     assert boris.say("/learn@knowqa_bot", reply_to=file).text.startswith("Learned handbook.txt")
-    boris.say("/learn@knowqa_bot", reply_to=remark)
-    boris.say("/learn@knowqa_bot", reply_to=remark)
+    assert "Undo" in boris.say("/learn@knowqa_bot", reply_to=remark).buttons
+    assert "Undo" not in boris.say("/learn@knowqa_bot", reply_to=remark).buttons
 
     assert [(fact.speaker, fact.text) for fact in anna.memory.facts()] == [("Anna", KEY)]
     assert boris.say(f"/ask@knowqa_bot {COST}").text.startswith("35 euros")
@@ -54,6 +54,7 @@ def test_under_privacy_mode_it_explains_itself_and_learns_by_reply(world):
 def test_editing_a_learned_message_corrects_its_fact(team):
     anna = team.member(ANNA)
     anna.say("/learn", reply_to=(remark := anna.write(KEY)))
+    team.start()
     anna.edit(remark, "The spare key is in the red box.")
     assert team.reply().text == "Corrected." and anna.told() == ["The spare key is in the red box."]
 
@@ -102,14 +103,14 @@ def test_only_group_admins_delete_what_others_added(team):
     offer = anna.send("handbook.txt", f"{HANDBOOK} Cash only.", caption="/learn")
     documents = boris.say("/docs")
     assert "admins" in boris.refused_press(confirmation, "Undo")
-    assert "admins" in boris.refused_press(documents, "🗑 1")
+    assert "admins" in boris.refused_press(documents, "🗑 d1")
     assert "who sent" in boris.refused_press(offer, "Replace the old handbook.txt")
     assert "admins" in boris.say("/forget 1").text and "admins" in boris.say("/forget all").text
     assert anna.told() == [KEY] and len(anna.names()) == 2
 
-    anna.press(documents, "🗑 1")
+    anna.press(documents, "🗑 d1")
     team.api.statuses[GROUP, BORIS["id"]] = "administrator"
-    boris.press(documents, "🗑 2")
+    boris.press(documents, "🗑 d2")
     assert "admins" in anna.refused_press(boris.say("/forget all"), "Yes, forget everything")
     team.member(ANONYMOUS, sender_chat=group_chat(GROUP)).say("/forget 1")
     assert anna.told() == anna.names() == []
@@ -131,6 +132,16 @@ def test_the_memory_and_the_approval_follow_an_upgrade(idle_world, let_in_by, an
     assert world.news() == []
 
     assert KEY in after.say("/facts@knowqa_bot").text
+
+
+def test_an_upgrade_that_looks_like_joining_is_not_refused(idle_world):
+    world = idle_world.start(allowed_chats={-5})
+    before = world.person(ANNA, group_chat(-5, kind="group"))
+    before.say("/facts@knowqa_bot")
+    with world.api.changed:
+        world.member(ANNA).add_bot()
+        before.write(migrate_to_chat_id=GROUP)
+    assert world.reply().text.startswith("I keep one memory for this group")
 
 
 def test_a_reply_that_an_upgrade_overtook_goes_to_the_supergroup(idle_world):

@@ -1,11 +1,11 @@
-import subprocess
-import sys
+import pytest
 
-from tests.bot.conftest import ANNA, HANDBOOK
+from tests.bot.conftest import ANNA, COST, HANDBOOK
 from tests.bot.people import Person, private_chat
 from tests.bot.running import bot_process, wait_for_polling
 from tests.bot.server import TOKEN, ApiError, BotApi
 from tests.bot.trials import crowd_of, crowd_trial, ids_of, kill_trial
+from tests.service import servers
 
 VERBOSE = ("-c", "import logging, bot; logging.basicConfig(level='DEBUG'); bot.run()")
 
@@ -29,8 +29,8 @@ def test_the_token_is_in_no_log_and_sigterm_stops_cleanly(tmp_path, url):
     with BotApi() as api, bot_process(api, url, log, VERBOSE, allowed_chats=ANNA["id"]) as process:
         wait_for_polling(api, process, log)
         anna = Person(api, ANNA, private_chat(ANNA))
-        api.faults["download"].append(ApiError(404, f"Not Found: /file/bot{TOKEN}"))
-        anna.upload("lost.txt", HANDBOOK)
+        api.faults["sendMessage"].append(ApiError(400, f"Bad Request: a proxy repeats /bot{TOKEN}"))
+        anna.write("Hello")
         anna.upload("handbook.txt", HANDBOOK)
         api.wait_for(lambda: any(each.text.startswith("Learned") for each in api.sent))
         process.terminate()
@@ -48,6 +48,22 @@ def test_a_wrong_token_is_a_plain_error(tmp_path, url):
     )
 
 
-def test_the_bot_itself_imports_no_model_library():
-    code = "import sys, bot.app; print({'torch', 'transformers', 'onnxruntime', 'stanza'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+def test_with_a_remote_engine_the_bot_loads_no_model(tmp_path, url, monkeypatch):
+    pytest.importorskip("uvicorn")
+    monkeypatch.setenv("KNOWQA_TOKEN", servers.TOKEN)
+    log, own_database = tmp_path / "log", f"sqlite:///{tmp_path / 'bot.db'}"
+    command = ("-c", "import sys, bot; bot.run(); print({'torch', 'transformers', 'onnxruntime'} & set(sys.modules))")
+    with (
+        servers.serving(url) as (address, engine),
+        BotApi() as api,
+        bot_process(api, address, log, command, allowed_chats=ANNA["id"], database=own_database) as process,
+    ):
+        anna = Person(api, ANNA, private_chat(ANNA))
+        anna.upload("handbook.txt", HANDBOOK, caption=COST)
+        anna.write("The cat is called Tom.")
+        api.wait_for(lambda: len(api.sent) == 3)
+        process.terminate()
+        process.wait(60)
+        assert [each.text[:7] for each in api.sent] == ["Learned", "35 euro", "Remembe"]
+        assert len(engine.memory(anna.memory_name).facts()) == 1
+    assert log.read_text().splitlines()[-1] == "set()"

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.bot.conftest import ANNA, BORIS, COST, HANDBOOK, OLGA
-from tests.bot.people import user
+from tests.bot.people import group_chat, user
 from tests.bot.running import wait_until
 
 KEY = "The spare key is in the blue drawer."
@@ -59,6 +59,15 @@ def test_a_forward_is_remembered_as_its_authors_and_gives_no_orders(anna):
     assert [fact.speaker for fact in anna.memory.facts()] == ["Boris", "Eve"]
     anna.press(confirmation, "Undo")
     assert anna.told() == ["/forget 1 is what I typed"]
+
+
+def test_a_forwarded_notice_is_remembered_and_a_forwarded_question_answered(anna):
+    origin = {"type": "channel", "date": 1, "message_id": 1, "chat": group_chat(-9, "News", "channel")}
+    video = anna.attach(b"", width=1, height=1, duration=1)
+    anna.say(f"{KEY} Any questions?", forward_origin=origin)
+    anna.say(video=video, caption="The cat is called Tom.", forward_origin=origin)
+    assert anna.told() == [f"{KEY} Any questions?", "The cat is called Tom."]
+    assert "— News, " in anna.say(WHERE, forward_origin=origin).text
 
 
 def test_ask_and_remember_overrule_the_wording_and_prompt_when_bare(anna):
@@ -136,7 +145,7 @@ def test_documents_are_paged_and_deleted(anna):
     listing = anna.say("/docs")
     assert "room9" in listing.text and "room1" not in listing.text
     assert "room1" in anna.press(listing, "→").text
-    assert anna.press(listing, "🗑 1") is listing
+    assert anna.press(listing, "🗑 d1") is listing
     assert listing.text.startswith("Documents: 8\n") and "room1" not in anna.names()
 
 
@@ -157,10 +166,11 @@ def test_one_fact_is_forgotten(world, anna, how):
     assert anna.told() == ["The cat is called Tom."]
 
 
-def test_a_document_is_forgotten_by_name(anna):
+@pytest.mark.parametrize("name", ["handbook.txt", "d1"])
+def test_a_document_is_forgotten_by_name_or_number(anna, name):
     anna.memory.add_text(HANDBOOK, "handbook.txt")
     assert anna.say("/forget menu.txt").text.startswith("I have nothing like that")
-    assert anna.say("/forget handbook.txt").text == "Forgotten." and anna.names() == []
+    assert anna.say(f"/forget {name}").text == "Forgotten." and anna.names() == []
 
 
 def test_everything_is_forgotten_only_after_a_confirmation(anna):

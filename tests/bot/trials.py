@@ -104,6 +104,6 @@ def crowd_trial(api, database, people, questions):
     api.wait_for(lambda: len(api.sent) >= first + len(expected))
     wait_until(lambda: is_idle(api, database))
     replies = api.sent[first:]
-    wrong = sum(not each.text.startswith(expected.pop((each.chat_id, each.reply_to), "\0")) for each in replies)
+    wrong = sum(expected.pop((each.chat_id, each.reply_to), "\0") not in each.text for each in replies)
     latencies = [each.time - start for each in replies]
     return CrowdResult(len(expected), wrong, latencies, max(latencies))

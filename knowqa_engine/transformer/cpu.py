@@ -20,26 +20,40 @@ _EXPORT_FORMAT = 1  # raise it when `export` writes something else
 
 log = logging.getLogger(__name__)
 
+# By digest. A multilingual tokenizer takes more memory than its model, and several models have the same one.
+_tokenizers: dict[bytes, Tokenizer] = {}
+
 
 class CpuTransformer:
     def __init__(self, spec: ModelSpec, cache_dir: Path, threads: int) -> None:
-        folder = _converted(spec, cache_dir / "models")
+        folder = converted(spec, cache_dir)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
         options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores idle between calls
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer = _tokenizer(folder / "tokenizer.json")
 
     def run(self, encoding: Encoding) -> np.ndarray:
         inputs = {"ids": np.array([encoding.ids], np.int64), "types": np.array([encoding.type_ids], np.int64)}
         return self._session.run(None, inputs)[0][0]
 
 
-def _converted(spec: ModelSpec, cache: Path) -> Path:
-    description = json.dumps(asdict(spec))
+def _tokenizer(path: Path) -> Tokenizer:
+    definition = path.read_bytes()
+    digest = hashlib.sha256(definition).digest()
+    if digest not in _tokenizers:
+        _tokenizers[digest] = Tokenizer.from_buffer(definition)
+    return _tokenizers[digest]
+
+
+def converted(spec: ModelSpec, cache_dir: Path) -> Path:
+    """The folder of the converted model."""
+    cache = cache_dir / "models"
+    identity = json.dumps({"name": spec.name, "task": spec.task})
     local_files = sorted((file.name, file.stat().st_mtime_ns) for file in Path(spec.name).glob("*"))
-    digest = hashlib.sha256(f"{_EXPORT_FORMAT} {description} {local_files}".encode()).hexdigest()[:12]
+    adapter = Path(spec.adapter).read_bytes() if spec.adapter else b""
+    digest = hashlib.sha256(f"{_EXPORT_FORMAT} {identity} {local_files}".encode() + adapter).hexdigest()[:12]
     folder = cache / f"{Path(spec.name).name}-{digest}"
     if folder.is_dir():
         return folder
@@ -50,6 +64,7 @@ def _converted(spec: ModelSpec, cache: Path) -> Path:
             draft = Path(scratch, "model")
             draft.mkdir()
             # The download's progress bars go to our stderr; the cause of a failure comes back on stdout.
+            description = json.dumps(asdict(spec))
             command = [sys.executable, "-P", "-m", "knowqa_engine.transformer.export", description, str(draft)]
             result = subprocess.run(command, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL, text=True, check=False)
             if result.returncode:

@@ -14,9 +14,27 @@ from pydantic import TypeAdapter
 from knowqa_engine.transformer.network import Network, load_tokenizer
 from knowqa_engine.transformer.spec import ModelSpec
 
+# A multilingual vocabulary is most of its model. A smaller one is not worth any loss of precision.
+LARGE_VOCABULARY = 100_000
+
+
+class ByteEmbedding(torch.nn.Module):
+    """An embedding table in 8 bits, with a scale for each row."""
+
+    def __init__(self, table: torch.Tensor) -> None:
+        super().__init__()
+        self.scales = torch.nn.Buffer(table.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127)
+        self.rows = torch.nn.Buffer((table / self.scales).round_().to(torch.int8))
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return torch.embedding(self.rows, ids).float() * torch.embedding(self.scales, ids)
+
 
 def export(spec: ModelSpec, folder: Path) -> None:
     network, tokenizer = Network(spec, attention="eager"), load_tokenizer(spec)
+    table = network.model.get_input_embeddings()
+    if type(table) is torch.nn.Embedding and table.num_embeddings > LARGE_VOCABULARY:
+        network.model.set_input_embeddings(ByteEmbedding(table.weight.detach()).eval())
     example = tokenizer.encode("Where is it?", "It is here.")
     program = torch.onnx.export(
         network,
@@ -37,6 +55,8 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     transformers.logging.set_verbosity_error()
+    # Download bars are the hub's own, and stay.
+    transformers.logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **{**options, "disable": True}))
     try:
         export(TypeAdapter(ModelSpec).validate_json(sys.argv[1]), Path(sys.argv[2]))
     except Exception as error:

@@ -1,6 +1,8 @@
 """Chooses the device and loads a transformer on it."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -36,7 +38,7 @@ def choose_device(setting: str) -> str:
 def load_transformer(spec: ModelSpec, device: str, cache_dir: Path, threads: int) -> Transformer:
     device = choose_device(device)
     transformer: Transformer
-    try:
+    with _explained(spec, cache_dir):
         if device == "cuda":
             from knowqa_engine.transformer.cuda import CudaTransformer
 
@@ -45,10 +47,31 @@ def load_transformer(spec: ModelSpec, device: str, cache_dir: Path, threads: int
             from knowqa_engine.transformer.cpu import CpuTransformer
 
             transformer = CpuTransformer(spec, cache_dir, threads)
+    transformer.tokenizer.enable_truncation(MAX_TOKENS, stride=64, strategy="longest_first")
+    return transformer
+
+
+def fetch_transformer(spec: ModelSpec, device: str, cache_dir: Path) -> None:
+    """Does the part of loading that needs the network, and keeps nothing in memory."""
+    device = choose_device(device)
+    with _explained(spec, cache_dir):
+        if device == "cuda":
+            from knowqa_engine.transformer.network import Network, load_tokenizer
+
+            Network(spec, attention="sdpa")
+            load_tokenizer(spec)
+        else:
+            from knowqa_engine.transformer.cpu import converted
+
+            converted(spec, cache_dir)
+
+
+@contextmanager
+def _explained(spec: ModelSpec, cache_dir: Path) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # the hub, torch, ONNX Runtime and the tokenizer share no base class
         raise ModelUnavailable(
             f"Cannot load the model {spec.name}: {error}\nCheck its name, and that huggingface.co can be reached "
             f"on first use. If {cache_dir} is damaged, delete it."
         ) from error
-    transformer.tokenizer.enable_truncation(MAX_TOKENS, stride=64, strategy="longest_first")
-    return transformer

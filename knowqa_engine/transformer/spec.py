@@ -7,4 +7,5 @@ from typing import Literal
 @dataclass(frozen=True)
 class ModelSpec:
     name: str  # on the Hugging Face hub, or a folder
-    task: Literal["spans", "relevance"]
+    task: Literal["spans", "relevance", "meaning"]
+    adapter: str | None = None  # a file of low-rank updates and a head, which fit the model to the task

@@ -14,7 +14,8 @@ SPANS_KEPT = 2
 
 # What must not be cut in half: a word, a number such as 9:30 or 555-0142, a code such as Tr0ub4dor&3, an address.
 _UNIT = re.compile(
-    r"https?://\S*[\w/]|[\w.+-]+@[\w.-]*\w|(?:[^\W\d]*\d\w*[&#*!@$%_]+)+\w+|\w+(?:(?<=\d)[-:.,/](?=\d)\w+)*"
+    r"https?://\S*[\w/]|[\w.+-]+@[\w.-]*\w|(?:[^\W\d]*\d\w*[&#*!@$%_]+)+\w+"
+    r"|[\w\u0301]+(?:(?<=\d)[-:.,/](?=\d)\w+)*"  # U+0301 is the Russian stress mark
 )
 
 

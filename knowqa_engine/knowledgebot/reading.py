@@ -23,6 +23,7 @@ class Reading:
     reader: Reader
     reranker: Reranker | None
     calibrator: Calibrator
+    wary: bool = False  # never sure before the reranker has been asked
 
     def answer(self, question: str, recalled: Recalled) -> Answer:
         answer, best = self._inquire(question, recalled)
@@ -47,7 +48,7 @@ class Reading:
             probabilities = self.calibrator.probabilities(signals(inquiry)).tolist()
             ranked = sorted(zip(probabilities, inquiry.candidates, strict=True), key=lambda pair: -pair[0])
             steps.append(f"{step}: {ranked[0][1].text!r} at {ranked[0][0]:.2f}")
-            if ranked[0][0] >= SURE:
+            if ranked[0][0] >= SURE and (inquiry.relevance or not self.wary):
                 break
         if not ranked or ranked[0][0] < self.calibrator.threshold[0]:
             return replace(refusal(recalled), explanation=tuple(steps)), None
@@ -69,7 +70,8 @@ def _later_statements(best: Candidate, recalled: Recalled) -> list[Recalled]:
     episode = best.hit.episode
     said = set(terms(best.quote))
     # A fact is revised in any words. A document is revised by another with the same sentence but for the answer.
-    required = said & recalled.weights.keys() if episode.document is None else said - best.words
+    asked = recalled.weights.keys() | recalled.aliases.keys()
+    required = said & asked if episode.document is None else said - best.words
     covered = recalled.coverage(best.hit.terms)
     return [
         replace(recalled, hits=(hit,))

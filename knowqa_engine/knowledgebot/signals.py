@@ -55,7 +55,7 @@ def _reading_signals(inquiry: Inquiry, candidate: Candidate) -> list[float]:
         bool(rereading),
         sum(other.probability for other in rereading if candidate.agrees_with(other)),
         math.log(1 + len(candidate.text.split())),
-        len(candidate.words & inquiry.recalled.weights.keys()) / (len(candidate.words) or 1),
+        len(inquiry.recalled.as_asked(candidate.words) & inquiry.recalled.weights.keys()) / (len(candidate.words) or 1),
     ]
 
 
@@ -76,10 +76,10 @@ def _recall_signals(inquiry: Inquiry, candidate: Candidate) -> list[float]:
 def _cover_signals(inquiry: Inquiry, candidate: Candidate, names: frozenset[str]) -> list[float]:
     recalled, hit = inquiry.recalled, candidate.hit
     asked = recalled.weights.keys()
-    sentence = set(terms(candidate.quote))
+    sentence = recalled.as_asked(terms(candidate.quote))
     before = hit.episode.text[slice(*hit.sentences[max(candidate.sentence - 1, 0)])]
-    nearby = sentence.union(terms(f"{context_of(hit.episode)} {before}"))
-    passage = hit.terms
+    nearby = sentence | recalled.as_asked(terms(f"{context_of(hit.episode)} {before}"))
+    passage = recalled.as_asked(hit.terms)
     return [
         *(recalled.coverage(found) for found in (sentence, nearby, passage)),
         *(len(asked & found) / len(asked) for found in (sentence, passage)),

@@ -7,17 +7,26 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
+from knowqa_engine.language.detection import passage_language
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.bm25 import Bm25
 from knowqa_engine.records import Episode
 
+if TYPE_CHECKING:
+    import numpy as np
 
-@dataclass(frozen=True, slots=True)
+    from knowqa_engine.recall.glossary import Glossary
+
+
+@dataclass(slots=True)
 class Entry:
     episode: Episode
     sentences: tuple[Span, ...]
+    language: str
+    meanings: "np.ndarray | None" = None  # a vector for each sentence, once a question in the other language needs them
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,8 @@ class TextIndex:
 
     def __init__(self) -> None:
         self.entries: dict[int, Entry] = {}
+        self.languages: Counter[str] = Counter()  # how many passages are in each
+        self.glossaries: dict[str, Glossary] = {}  # by language, built on first use
         self._frequency: Counter[str] = Counter()
         self._codes: dict[str, str] = {}
         self._next_code = count()
@@ -60,25 +71,33 @@ class TextIndex:
         """How many passages have the term."""
         return self._frequency[term]
 
+    def entries_in(self, language: str) -> list[Entry]:
+        with self._lock:
+            return [entry for entry in self.entries.values() if entry.language == language]
+
     def update(self, removed: Collection[int], added: Sequence[Episode]) -> None:
         if not removed and not added:
             return
-        entries = [Entry(episode, tuple(sentence_spans(episode.text))) for episode in added]
+        entries = [Entry(episode, tuple(sentence_spans(episode.text)), _language(episode)) for episode in added]
         analysed = [(entry, _analyse(entry)) for entry in entries]
         with self._lock:
-            for episode_id in removed:
-                self._forget(set(chain(*_analyse(self.entries.pop(episode_id)))))
+            for entry in map(self.entries.pop, removed):
+                self._forget(set(chain(*_analyse(entry))))
+                self.languages[entry.language] -= 1
+            if removed:
+                self.glossaries = {}
             passages, sentences = [], []
             for entry, (context, *parts) in analysed:
                 episode_id = entry.episode.id
                 self.entries[episode_id] = entry
+                self.languages[entry.language] += 1
                 self._learn(set(chain(context, *parts)))
                 passages.append((episode_id, 0, self._encode(chain(context, *parts))))
                 sentences += [(episode_id, number, self._encode(part)) for number, part in enumerate(parts)]
             self._passages.update(removed, passages)
             self._sentences.update(removed, sentences)
 
-    def search(self, weights: Mapping[str, float], limit: int) -> list[Hit]:
+    def search(self, weights: Mapping[str, float], limit: int, language: str | None = None) -> list[Hit]:
         with self._lock:
             coded = {self._codes[term]: weight for term, weight in weights.items() if term in self._codes}
             if not coded:
@@ -89,6 +108,8 @@ class TextIndex:
             hits = []
             for episode_id in {episode_id for episode_id, _ in chain(passages, sentences)}:
                 entry = self.entries[episode_id]
+                if language not in (None, entry.language):
+                    continue
                 scores = tuple(sentences.get((episode_id, number), 0.0) for number in range(len(entry.sentences)))
                 hits.append(Hit(entry.episode, entry.sentences, passages.get((episode_id, 0), floor), scores))
             return hits
@@ -118,6 +139,10 @@ class TextIndex:
         for stem in stems:
             if not self._frequency[stem]:
                 del self._frequency[stem], self._codes[stem]
+
+
+def _language(episode: Episode) -> str:
+    return passage_language(f"{episode.passage.place.heading or ''} {episode.text}")
 
 
 def _analyse(entry: Entry) -> list[list[str]]:

@@ -40,9 +40,9 @@ RUSSIAN = """Мастерская работает с 9 до 21 часа по б
 Аптечка висит рядом с дверью кухни. При пожаре все собираются на парковке за пекарней."""
 QUESTIONS = """When is the workshop open on weekdays? When is it closed? What is the last hour of each day kept for?
 How much does membership cost? How much do students pay? How many guests may a member bring? What must guests sign?
-Who do I write to in order to cancel? Where are goggles required? Where is the first aid kit? Where do we meet in a fire?
-When are inductions held? How long can the laser cutter be booked for? What does the laser cutter cut?
-Why is PVC forbidden? Where are the shelves of members? Where are projects left on the benches moved?
+Who do I write to in order to cancel? Where are goggles required? Where is the first aid kit?
+Where do we meet in a fire? When are inductions held? How long can the laser cutter be booked for?
+What does the laser cutter cut? Why is PVC forbidden? Where are the shelves of members? Where are projects left on the benches moved?
 Who founded the workshop? Сколько стоит абонемент? Где висит аптечка? Сколько платят студенты?"""
 DOCUMENT_QUESTIONS = [f"{question.strip()}?" for question in QUESTIONS.split("?")[:-1]]
 
@@ -77,7 +77,7 @@ def story() -> tuple[list[str], list[str]]:
 
 @cache
 def stand_in(spec: ModelSpec, scratch: Path) -> ModelSpec:
-    """A model of the same shape with seeded random weights. Its tokenizer knows the texts' words, as a real one does."""
+    """A model of the same shape with seeded random weights, and a tokenizer that knows the texts' words."""
     folder = scratch / f"random-{spec.task}-{Path(spec.name).name}"
     torch.manual_seed(0)
     HEADS.get(spec.task, transformers.AutoModel).from_config(SHAPES[spec.name]).save_pretrained(folder)
@@ -150,10 +150,10 @@ def _batched_on_cpu(spec: ModelSpec) -> CudaTransformer:
 
 
 def _repeat(work: Callable[[], object], until: float) -> int:
-    for count in itertools.count(1):
+    count = 0
+    while not count or time.perf_counter() < until:
         work()
-        if time.perf_counter() > until:
-            break
+        count += 1
     return count
 
 
@@ -194,9 +194,7 @@ def measure(cpu: Side, gpu: Side, sizes: Sequence[int], seconds: float) -> None:
     transformer, windows = reader.transformer, itertools.cycle(list(reader.inputs.values()))
     assert isinstance(transformer, CudaTransformer)
     tokens = np.mean([len(ids) for ids in reader.inputs])
-    print(
-        f"\n| batch size and askers | questions/s | the reader alone, windows/s (of {tokens:.0f} tokens) |\n|---|---|---|"
-    )
+    print(f"\n| batch size and askers | questions/s | reader alone, windows/s ({tokens:.0f} tokens) |\n|---|---|---|")
     print(f"| CPU, 1 | {cpu.questions_per_second(1, seconds):.1f} | |")
     for size in sizes:
         for each in gpu.readers.values():

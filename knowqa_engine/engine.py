@@ -27,7 +27,7 @@ class Engine(ABC):
         if url.lower().startswith(("http://", "https://")):
             from knowqa_engine.service.client import RemoteEngine
 
-            return RemoteEngine(url, settings.token)
+            return RemoteEngine(url, settings.token)  # type: ignore[abstract]
         from knowqa_engine.local.engine import LocalEngine
 
         return LocalEngine(url, settings)

@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from knowqa_engine import limits
+from knowqa_engine import answering, limits
 from knowqa_engine.consolidation import Consolidation
 from knowqa_engine.engine import Engine
-from knowqa_engine.knowledgebot import texts
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.local.background import Background
@@ -56,7 +55,7 @@ class LocalEngine(Engine):
             chats.save(connection, chat)
 
     def warm_up(self) -> None:
-        texts.warm_up(self.models)
+        answering.warm_up(self.models)
 
     def close(self) -> None:
         self.background.close()

@@ -6,7 +6,7 @@ import uuid
 from abc import update_abstractmethods
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx
 from pydantic import SecretStr, ValidationError
@@ -34,10 +34,8 @@ TIMEOUT = httpx.Timeout(120, connect=3)
 LONG_TIMEOUT = httpx.Timeout(3600, connect=3)
 _TRANSIENT_STATUSES = {429, 502, 503, 504}
 
-Remote = TypeVar("Remote", bound=type)
 
-
-def _over_http(cls: Remote) -> Remote:
+def _over_http(cls: type) -> type:
     """Implements the methods of the class's interface, each as a call of its operation."""
 
     def method(operation: Operation) -> Callable[..., Any]:

@@ -3,6 +3,7 @@
 from fastapi import HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException as RoutingError
+from starlette.requests import ClientDisconnect
 
 from knowqa_engine import errors
 from knowqa_engine.service.protocol import Failure
@@ -35,6 +36,8 @@ def explain(error: BaseException) -> tuple[int, Failure]:
         case RequestValidationError():
             faults = (f"{'.'.join(map(str, each['loc'][1:])) or 'body'}: {each['msg']}" for each in error.errors())
             return explain(errors.InvalidInput(f"The request is not valid ({'; '.join(faults)}). See /docs."))
+        case ClientDisconnect():
+            return 400, Failure.of(errors.InvalidInput("The upload was cut short. Send it again."))
         case RoutingError():
             return error.status_code, Failure.of(errors.InvalidInput(f"{error.detail}. See /docs for the operations."))
     return explain(errors.KnowqaError("The engine failed on this request. Its log has the cause."))
@@ -49,4 +52,4 @@ async def handle(_: Request, error: Exception) -> Response:
     return response(error)
 
 
-HANDLED = (errors.KnowqaError, RequestValidationError, RoutingError, Exception)
+HANDLED = (errors.KnowqaError, RequestValidationError, RoutingError, ClientDisconnect, Exception)

@@ -10,10 +10,14 @@ function notify(message) {
   byId("notice").hidden = !message;
 }
 
+let refreshes = 0;
+
 async function refresh() {
+  const turn = ++refreshes;
   const response = await fetch(location.href, { headers: { Accept: "text/html" } });
   if (!response.ok) return location.reload();
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (turn !== refreshes) return; // a newer one is on its way
   for (const part of fresh.querySelectorAll("[data-live]")) byId(part.id).replaceWith(part);
 }
 

@@ -1,0 +1,169 @@
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+from knowqa_engine import Engine, EngineUnavailable, InvalidInput, InvalidSettings, Memory, NotFound, UnreadableDocument
+from knowqa_engine.service.once import WRITES
+from tests.contract.samples import DRAWER, FEE, FEES, SHED, names, texts
+from tests.service import servers
+from tests.service.balancer import Balancer
+
+
+def port_of(address):
+    return httpx.URL(address).port
+
+
+def test_openapi_describes_the_whole_interface(http):
+    described = {path.split("/")[-1] for path in http.get("/openapi.json").json()["paths"] if path.startswith("/v1/")}
+    assert described == (Engine.__abstractmethods__ | Memory.__abstractmethods__) - {"memory", "close"}
+    assert described > WRITES
+    page = http.get("/docs").text
+    assert "/v1/memory/ask" in page and "Citation" in page
+    assert "https://" not in page
+
+
+def test_plain_http_is_enough(http, memory):
+    added = http.post("/v1/memory/add_bytes", params={"memory": memory.name, "name": "fees.txt"}, content=FEES)
+    assert added.json()["name"] == "fees.txt"
+    answer = http.post("/v1/memory/ask", json={"memory": memory.name, "question": FEE}).json()
+    assert answer["citations"][0]["document"] == "fees.txt"
+
+
+@pytest.mark.parametrize(
+    ("operation", "body", "status", "words"),
+    [
+        ("ask", b"{", 422, "not valid"),
+        ("ask", b"\xff", 400, "body"),
+        ("ask", b'{"memory": "m"}', 422, "question"),
+        ("ask", b'{"memory": "m", "question": "Why?", "askr": "Anna"}', 422, "askr"),
+        ("forget", b'{"memory": "m", "fact_id": 1}', 404, "no fact 1"),
+        ("add_bytes", b"text", 422, "memory"),
+        ("shout", b"{}", 404, "/docs"),
+    ],
+)
+def test_a_bad_request_names_its_fault(http, operation, body, status, words):
+    response = http.post(f"/v1/memory/{operation}", content=body, headers={"Content-Type": "application/json"})
+    assert response.status_code == status
+    assert words in response.json()["message"]
+
+
+def test_metrics_count_by_route_and_hold_no_names(http, memory):
+    http.post("/v1/memory/facts", json={"memory": memory.name})
+    http.get(f"/{memory.name}")
+    metrics = http.get("/metrics").text
+    assert 'knowqa_requests_total{route="/v1/memory/facts",status="200"}' in metrics
+    assert 'knowqa_in_progress{lane="questions"} 0' in metrics
+    assert memory.name not in metrics
+
+
+def test_uploads_are_capped_whether_or_not_they_state_a_length(service, http, memory):
+    query = {"memory": memory.name, "name": "big.txt"}
+    assert http.post("/v1/memory/add_bytes", params=query, content=iter([b"x" * 2**20] * 4)).status_code == 413
+    with servers.remote(service[0]) as engine:
+        with pytest.raises(UnreadableDocument, match="3 MB"):
+            engine.memory(memory.name).add_bytes(b"x" * 2**22, "big.txt")
+        with pytest.raises(InvalidInput, match="limit"):
+            engine.memory(memory.name).tell("x" * 2**22)
+    assert names(memory) == []
+
+
+def test_overload_is_refused_while_the_others_are_still_at_work(url):
+    with servers.serving(url, max_questions=1, max_uploads=1) as (address, engine), ExitStack() as stack:
+        http = stack.enter_context(httpx.Client(base_url=address, headers=servers.BEARER, trust_env=False))
+        engine.memory("m").add_text(FEES, "fees")
+
+        def hold(lane, request):
+            connection = stack.enter_context(socket.create_connection(("127.0.0.1", port_of(address))))
+            headers = f"Host: h\r\nAuthorization: Bearer {servers.TOKEN}\r\nContent-Type: application/json"
+            connection.sendall(request.replace("HEADERS", f"HTTP/1.1\r\n{headers}\r\nContent-Length").encode())
+            servers.wait_until(lambda: f'lane="{lane}"}} 1' in http.get("/metrics").text)
+            return connection
+
+        upload = hold("uploads", "POST /v1/memory/restore?memory=m HEADERS: 100\r\n\r\nthe rest never comes")
+        assert http.post("/v1/memory/restore?memory=m", content="{}").status_code == 429
+        assert http.post("/v1/memory/ask", json={"memory": "m", "question": FEE}).status_code == 200
+        upload.close()
+        servers.wait_until(lambda: http.post("/v1/memory/restore?memory=m", content="{}").status_code == 422)
+
+        (shelf,) = engine.shelves.visible("m")
+        with shelf.lock:  # the next question has to catch up with a write, and waits here
+            with Engine.open(url) as writer:
+                writer.memory("m").add_text(DRAWER, "notes")
+            body = f'{{"memory": "m", "question": "{FEE}"}}'
+            question = hold("questions", f"POST /v1/memory/ask HEADERS: {len(body)}\r\n\r\n{body}")
+            refused = http.post("/v1/memory/ask", json={"memory": "m", "question": FEE})
+            assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
+            assert refused.json()["error"] == "EngineUnavailable"
+            assert http.post("/v1/memory/documents", json={"memory": "m"}).status_code == 200
+        assert question.recv(12) == b"HTTP/1.1 200"
+
+
+def test_a_write_whose_reply_is_lost_is_applied_once(service, memory):
+    with Balancer(port_of(service[0])) as balancer, servers.remote(balancer.address) as engine:
+        remote = engine.memory(memory.name)
+
+        def losing_a_reply(meanwhile=lambda: None):
+            def lose():
+                balancer.on_reply = lambda: True
+                meanwhile()
+
+            balancer.on_reply = lose
+            return remote
+
+        fact = losing_a_reply().tell(DRAWER, "Anna")
+        assert memory.facts() == [fact]
+        assert losing_a_reply().correct(fact.id, SHED).text == SHED
+        losing_a_reply().forget(fact.id)
+        assert losing_a_reply().add_text(FEES, "fees").id == memory.documents()[0].id
+        assert losing_a_reply().add_bytes(DRAWER.encode(), "notes.txt").name == "notes.txt"
+        archive = memory.export()
+        losing_a_reply(lambda: memory.tell(SHED)).clear()
+        assert texts(memory) == [SHED]
+        with pytest.raises(NotFound, match="since been"):
+            losing_a_reply(memory.clear).tell(DRAWER)
+        losing_a_reply().restore(archive)
+        assert (names(memory), texts(memory)) == (["fees", "notes.txt"], [])
+        assert balancer.unanswered == 8
+
+
+def test_a_write_that_failed_leaves_its_key_unused(http, memory):
+    def remove():
+        body = {"memory": memory.name, "document": "fees"}
+        return http.post("/v1/memory/remove", json=body, headers={"Idempotency-Key": "k"}).status_code
+
+    assert remove() == 404
+    memory.add_text(FEES, "fees")
+    assert remove() == 200
+    assert names(memory) == []
+
+
+def test_an_engine_that_is_down_opens_and_then_says_so():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        engine = servers.remote(f"http://127.0.0.1:{unused.getsockname()[1]}")
+        with engine, pytest.raises(EngineUnavailable, match="knowqa serve") as caught:
+            engine.memory("m").ask(FEE)
+    assert servers.TOKEN not in str(caught.value)
+
+
+@pytest.mark.parametrize("address", ["http://", "http://localhost:port", "https://anna:hush@localhost"])
+def test_a_bad_address(address):
+    with pytest.raises(InvalidSettings, match="KNOWQA_URL") as caught:
+        servers.remote(address)
+    assert "hush" not in str(caught.value)
+
+
+def test_the_client_imports_no_model_and_no_server(service, memory, monkeypatch):
+    memory.add_text(FEES, "fees")
+    monkeypatch.setenv("KNOWQA_URL", service[0])
+    monkeypatch.setenv("KNOWQA_TOKEN", servers.TOKEN)
+    program = f"""import sys, knowqa_engine
+print(knowqa_engine.Engine.open().memory({memory.name!r}).ask({FEE!r}).text)
+print(set(sys.modules) & {{"torch", "onnxruntime", "stanza", "transformers", "sqlalchemy", "fastapi"}})"""
+    answer, imported = subprocess.check_output([sys.executable, "-c", program], text=True).splitlines()
+    assert "35 euros" in answer
+    assert imported == "set()"

@@ -1,0 +1,2 @@
+# In place of "rest:". See channel.py.
+channel.HonestRestInput:

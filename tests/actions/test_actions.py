@@ -1,0 +1,191 @@
+"""The real action server, over HTTP, against a remote engine."""
+
+import base64
+import socket
+
+import psutil
+import pytest
+
+from knowqa_engine import InvalidSettings
+from tests.actions.conftest import Chat, action_server
+from tests.contract.samples import DRAWER, FEE, KEY, SHED, UNKNOWN, pdf, texts
+from tests.service import servers
+
+pytest.importorskip("rasa_sdk", reason='rasa-sdk is not installed (pip install ".[all]")')
+
+ACTIONS = {f"action_knowqa_{name}" for name in ("answer", "remember", "upload", "documents", "forget")}
+NOT_PRIVATE = "I can't keep anything"
+
+
+@pytest.fixture(scope="module")
+def http(service):
+    settings = service[0] | {"rasa_authenticated_channels": "portal,a,a:b", "rasa_max_upload_mb": 1}
+    with action_server("actions", settings=settings) as http:
+        yield http
+
+
+@pytest.fixture
+def chat(http):
+    return Chat(http)
+
+
+@pytest.fixture
+def memory(service, chat):
+    return service[1].memory(f"rasa:slack:{chat.sender}")
+
+
+def test_it_listens_on_loopback_and_loads_no_model(http, chat):
+    assert "35 euros" in chat("answer", FEE)
+    process = psutil.Process(http.process.pid)
+    assert {each.laddr.ip for each in process.net_connections() if each.status == "LISTEN"} == {"127.0.0.1"}
+    assert not [each for each in process.memory_maps() if "libtorch" in each.path or "onnxruntime" in each.path]
+    assert {action["name"] for action in http.get("/actions").json()} == ACTIONS
+    assert http.post("/webhook", json={}, headers={"Origin": "http://localhost"}).status_code == 403
+
+
+def test_an_answer_is_cited_and_sets_the_slots_and_no_answer_resets_them(chat):
+    assert "“Membership costs 35 euros a month.” — fees.md, Fees" in chat("answer", FEE)
+    assert (chat.slots["knowqa_found"], chat.slots["knowqa_source"]) == (True, "fees.md, Fees")
+    assert "35 euros" in chat.slots["knowqa_answer"]
+    assert isinstance(chat.slots["knowqa_confidence"], float)
+    for question in (UNKNOWN, None):
+        assert chat("answer", question) == "I don't know."
+        assert list(chat.slots.values()) == [False, None, 0, None]
+
+
+def test_a_fact_is_remembered_once_for_each_message(chat, memory):
+    for _ in range(2):
+        chat("remember", f"Please remember that {DRAWER}", message_id="one")
+    assert chat("remember", "Запомни, что кота зовут Мисо.") == "Запомнил."
+    chat(
+        "remember",
+        '/remember{"text": "Thatcher is a cat."}',
+        entities=[{"entity": "text", "value": "Thatcher is a cat."}],
+    )
+    assert chat("remember", "remember!") == "What should I remember?"
+    assert texts(memory) == [DRAWER, "кота зовут Мисо.", "Thatcher is a cat."]
+    assert "blue drawer" in chat("answer", KEY)
+
+
+def test_private_memories_are_apart(http, service):
+    service[1].memory("telegram:42").tell(SHED)
+    for channel, sender in (("telegram", "42"), ("portal", "42"), ("a", "b:c")):
+        chat = Chat(http, channel, sender)
+        assert chat("answer", KEY) == "I don't know."
+        chat("remember", DRAWER)
+        assert "blue drawer" in chat("answer", KEY)
+    for channel, sender in (("telegram", "43"), ("slack", "42"), ("a:b", "c"), ("rest", "42")):
+        assert Chat(http, channel, sender)("answer", KEY) == "I don't know."
+    assert texts(service[1].memory("telegram:42")) == [SHED]
+
+
+@pytest.mark.parametrize(
+    ("channel", "sender"),
+    [
+        *((channel, "help desk") for channel in ("rest", "socketio", "callback", "homemade", None)),
+        ("slack", "default"),
+        ("portal", "default"),
+        ("slack", ""),
+    ],
+)
+def test_a_sender_who_is_not_authenticated_only_reads_libraries(http, channel, sender):
+    chat = Chat(http, channel, sender)
+    assert NOT_PRIVATE in chat("remember", DRAWER)
+    assert NOT_PRIVATE in chat("upload", metadata={"file": {"name": "notes.txt", "text": DRAWER}})
+    assert NOT_PRIVATE in chat("forget", "forget everything")
+    assert chat("documents") == "I answer from:\n• fees.md (help desk)"
+
+
+def test_a_library_that_left_the_setting_is_detached(chat, memory):
+    memory.attach("old library")
+    chat("documents")
+    assert memory.libraries() == ["empty", "help desk"]
+
+
+def test_a_file_is_learned_listed_and_forgotten(chat):
+    metadata = {"file": {"name": "keys.pdf", "content": base64.encodebytes(pdf("Contents", DRAWER)).decode()}}
+    assert chat("upload", "/upload", metadata=metadata) == "I've read keys.pdf."
+    assert chat("upload", "/upload", metadata=metadata) == "I already have keys.pdf."
+    assert "keys.pdf, p. 2" in chat("answer", KEY)
+    assert chat("documents") == "I answer from:\n• keys.pdf\n• fees.md (help desk)"
+    assert "found nothing" in chat("forget", "forget fees.md")
+    assert chat("forget", "Forget keys.pdf") == "I forgot: keys.pdf"
+    assert chat("answer", KEY) == "I don't know."
+
+
+@pytest.mark.parametrize(
+    ("file", "reply"),
+    [
+        (None, "no file"),
+        ("notes.txt", "no file"),
+        ({"name": "a.txt", "content": "not base64 ё"}, "no file"),
+        ({"name": "a.txt", "content": ""}, "it is empty"),
+        ({"name": "a.txt", "text": "x" * (2**20 + 1)}, "limit of 1 MB"),
+    ],
+)
+def test_a_bad_upload_gets_a_plain_reply(chat, memory, file, reply):
+    assert reply in chat("upload", metadata={"file": file})
+    assert memory.documents() == []
+
+
+def test_an_address_is_not_fetched(chat):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/a.txt"
+        assert "no file" in chat("upload", address, metadata={"file": {"name": "a.txt", "url": address}})
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+
+
+def test_forget_removes_one_thing_or_asks(chat, memory):
+    first, *_ = [memory.tell(text) for text in (DRAWER, SHED, "It is raining.", "The cat is Miso.", "Tea is at five.")]
+    assert f"f{first.id}: {DRAWER}" in chat("forget", "forget about the spare key")
+    for text in ("forget it", "forget", "forget the regatta"):
+        assert "found nothing" in chat("forget", text)
+    assert len(memory.facts()) == 5
+    for text in (f"forget f{first.id}", "forget the cat", "Forget that."):
+        chat("forget", text)
+    assert texts(memory) == [SHED, "It is raining."]
+    chat("forget", "Забудь всё!")
+    assert texts(memory) == []
+
+
+def test_the_domain_can_reword_a_reply(chat):
+    result = chat.post(
+        "action_knowqa_answer", FEE, {"responses": {"utter_knowqa_answer": [{"text": "It is {answer}"}]}}
+    )
+    assert result["responses"][0]["response"] == "utter_knowqa_answer"
+    assert "35 euros" in result["responses"][0]["answer"]
+
+
+def test_a_private_memory_cannot_be_set_as_a_library():
+    from knowqa_actions.settings import ActionSettings
+
+    with pytest.raises(InvalidSettings, match="KNOWQA_RASA_LIBRARIES"):
+        ActionSettings(rasa_libraries="handbook,rasa:slack:42")
+
+
+def test_under_rasa_sdk_a_user_gets_a_plain_reply_while_the_engine_is_down():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        settings = {"url": f"http://127.0.0.1:{unused.getsockname()[1]}", "token": servers.TOKEN}
+        with action_server("--actions", "actions", module="rasa_sdk", settings=settings) as http:
+            chat = Chat(http)
+            assert chat("answer", FEE) == "I can't reach my memory right now. Please try again in a moment."
+    assert chat.slots["knowqa_found"] is False
+
+
+@pytest.mark.parametrize("own_init", [True, False], ids=["package", "bare folder"])
+def test_inside_an_assistant_with_its_own_actions(service, tmp_path, own_init):
+    (tmp_path / "actions").mkdir()
+    if own_init:
+        (tmp_path / "actions" / "__init__.py").touch()
+    (tmp_path / "actions" / "actions.py").write_text(
+        "import knowqa_actions, rasa_sdk\n"
+        "class Own(rasa_sdk.Action):\n"
+        "    def name(self): return 'action_own'\n"
+        "    def run(self, dispatcher, tracker, domain): return []\n"
+    )
+    with action_server("--actions", "actions", module="rasa_sdk", settings=service[0], cwd=tmp_path) as http:
+        assert {action["name"] for action in http.get("/actions").json()} == ACTIONS | {"action_own"}
+        assert "35 euros" in Chat(http, "rest")("answer", FEE)

@@ -37,7 +37,7 @@ class KillResult:
 
 
 def kill_trial(folder, kills, seed):
-    """Facts and files keep arriving from five chats, and the bot is killed up to a second after each start."""
+    """Facts and files keep arriving from five chats, and the bot is killed up to two seconds into each run."""
     rng, numbers, url, log = random.Random(seed), count(), f"sqlite:///{folder / 'kills.db'}", folder / "kills.log"
     with BotApi() as api, closing(Database(url)) as database:
         people = crowd_of(api, 5)

@@ -6,6 +6,7 @@ The exit status is 1 if the devices disagree.
 """
 
 import argparse
+import copy
 import itertools
 import random
 import sys
@@ -23,6 +24,8 @@ import torch
 import transformers
 from tokenizers import Encoding
 
+from knowqa_engine import Answer
+from knowqa_engine.knowledgebot.readings import MULTILINGUAL
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.settings import Settings
 from knowqa_engine.transformer.cuda import CudaTransformer
@@ -42,8 +45,9 @@ QUESTIONS = """When is the workshop open on weekdays? When is it closed? What is
 How much does membership cost? How much do students pay? How many guests may a member bring? What must guests sign?
 Who do I write to in order to cancel? Where are goggles required? Where is the first aid kit?
 Where do we meet in a fire? When are inductions held? How long can the laser cutter be booked for?
-What does the laser cutter cut? Why is PVC forbidden? Where are the shelves of members? Where are projects left on the benches moved?
-Who founded the workshop? Сколько стоит абонемент? Где висит аптечка? Сколько платят студенты?"""
+What does the laser cutter cut? Why is PVC forbidden? Where are the shelves of members?
+Where are projects left on the benches moved? Who founded the workshop?
+Сколько стоит абонемент? Где висит аптечка? Сколько платят студенты?"""
 DOCUMENT_QUESTIONS = [f"{question.strip()}?" for question in QUESTIONS.split("?")[:-1]]
 
 _SMALL = {"hidden_size": 384, "intermediate_size": 1536, "num_attention_heads": 12}
@@ -52,8 +56,11 @@ SHAPES = {
     _DEFAULTS.reader_en: transformers.RobertaConfig(
         vocab_size=50265, num_hidden_layers=6, max_position_embeddings=514, type_vocab_size=1
     ),
-    _DEFAULTS.reranker: transformers.BertConfig(vocab_size=30522, num_hidden_layers=6, num_labels=1, **_SMALL),
+    _DEFAULTS.reranker: transformers.BertConfig(vocab_size=30522, num_hidden_layers=6, **_SMALL),
     _DEFAULTS.encoder: transformers.BertConfig(vocab_size=250037, num_hidden_layers=12, **_SMALL),
+    MULTILINGUAL: transformers.XLMRobertaConfig(
+        vocab_size=250002, num_hidden_layers=12, max_position_embeddings=514, type_vocab_size=1, **_SMALL
+    ),
 }
 HEADS = {
     "spans": transformers.AutoModelForQuestionAnswering,
@@ -80,7 +87,9 @@ def stand_in(spec: ModelSpec, scratch: Path) -> ModelSpec:
     """A model of the same shape with seeded random weights, and a tokenizer that knows the texts' words."""
     folder = scratch / f"random-{spec.task}-{Path(spec.name).name}"
     torch.manual_seed(0)
-    HEADS.get(spec.task, transformers.AutoModel).from_config(SHAPES[spec.name]).save_pretrained(folder)
+    shape = copy.deepcopy(SHAPES[spec.name])
+    shape.num_labels = 1 if spec.task == "relevance" else 2
+    HEADS.get(spec.task, transformers.AutoModel).from_config(shape).save_pretrained(folder)
     tokenizer = tokenizers.BertWordPieceTokenizer()
     tokenizer.train_from_iterator([HANDBOOK, RUSSIAN, QUESTIONS, *story()[0]], min_frequency=1, show_progress=False)
     vocabulary = {word: id for id, word in enumerate(sorted(tokenizer.get_vocab()), 2)} | {"[PAD]": 0, "<pad>": 1}
@@ -129,8 +138,8 @@ class Side:
             memory.consolidate()
         parsed = self.engine.models.parser.parse([*HANDBOOK.split("\n\n"), RUSSIAN, *facts, *DOCUMENT_QUESTIONS])
         self.words = [word for sentences in parsed for sentence in sentences for word in sentence.words]
-        self.fact_answers = [told.ask(question, "knowledgebot").text for question in fact_questions]
-        self.document_answers = [self.documents.ask(question).text for question in DOCUMENT_QUESTIONS]
+        self.fact_answers = {question: told.ask(question, "knowledgebot") for question in fact_questions}
+        self.document_answers = {question: self.documents.ask(question) for question in DOCUMENT_QUESTIONS}
 
     def questions_per_second(self, askers: int, seconds: float) -> float:
         questions = itertools.cycle(DOCUMENT_QUESTIONS)
@@ -157,21 +166,27 @@ def _repeat(work: Callable[[], object], until: float) -> int:
     return count
 
 
+def _same(first: Answer, second: Answer) -> bool:
+    return first.says_the_same(second) if first.text and second.text else first.text == second.text
+
+
 def agree(cpu: Side, gpu: Side, random_readers: bool) -> bool:
-    verdicts = []
+    verdicts, differences = [], []
 
     def report(what: str, figure: str, passed: bool | None) -> None:
         verdicts.append(passed is not False)
         print(f"| {what} | {figure} | {({True: 'yes', False: 'NO', None: 'not judged'})[passed]} |")
 
-    def compare(what: str, ours: Sequence, theirs: Sequence, least: float | None) -> None:
-        same = sum(first == second for first, second in zip(ours, theirs, strict=True))
-        answered = sum(each is not None for each in ours)
-        figure = f"{same} of {len(ours)} the same" + (f" ({answered} answered)" if answered < len(ours) else "")
+    def compare(what: str, ours: dict[str, Answer], theirs: dict[str, Answer], least: float | None) -> None:
+        differing = [question for question in ours if not _same(ours[question], theirs[question])]
+        differences.extend(f"- {each} CPU: {ours[each].text!r}, other: {theirs[each].text!r}" for each in differing)
+        same, answered = len(ours) - len(differing), sum(each.text is not None for each in ours.values())
+        figure = f"{same} of {len(ours)} the same; the CPU answers {answered}"
         report(what, figure, None if least is None else same >= least * len(ours))
 
     print("\n| part | CPU against the second device | agree |\n|---|---|---|")
-    compare("parser, words", cpu.words, gpu.words, LEAST_SAME_PARSES)
+    same = sum(first == second for first, second in zip(cpu.words, gpu.words, strict=True))
+    report("parser", f"{same} of {len(cpu.words)} words the same", same >= LEAST_SAME_PARSES * len(cpu.words))
     compare("Knowledgebot, told facts", cpu.fact_answers, gpu.fact_answers, LEAST_SAME_ANSWERS)
     # A random reader's best span is a near tie, which says nothing about the devices.
     compare("documents", cpu.document_answers, gpu.document_answers, None if random_readers else LEAST_SAME_ANSWERS)
@@ -186,6 +201,7 @@ def agree(cpu: Side, gpu: Side, random_readers: bool) -> bool:
         # Nor does one random logit vary more with its input than with the rounding.
         passed = None if random_readers and ours[0].size == 1 else bool(correlation >= LEAST_CORRELATION)
         report(f"{Path(spec.name).name}, {spec.task}", f"correlation {correlation:.4f} on {len(inputs)} inputs", passed)
+    print("", *differences, sep="\n")
     return all(verdicts)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+import transformers
 from tokenizers import Encoding
 
 from knowqa_engine.transformer.batching import Batcher
@@ -17,6 +18,7 @@ class CudaTransformer:
     def __init__(self, spec: ModelSpec, device: str = "cuda") -> None:
         """With "cpu" as the device the same code runs at full precision, which tests it without a GPU."""
         torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every shape, and ours seldom repeat
+        transformers.logging.set_verbosity_error()  # `Network` judges the weights that it would report on
         self._device = device
         self._network = Network(spec, attention="sdpa").to(device, torch.float32 if device == "cpu" else torch.float16)
         self.tokenizer = load_tokenizer(spec)

@@ -41,11 +41,14 @@ def create_app(engine: LocalEngine, settings: ServiceSettings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        threading.Thread(target=load_models, name="knowqa-warm-up", daemon=True).start()
-        yield
-        stopped.set()
-        for lane in lanes:
-            lane.close()
+        # Not a daemon: the process aborts if Python ends while a thread is inside a model.
+        threading.Thread(target=load_models, name="knowqa-warm-up").start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            for lane in lanes:
+                lane.close()
 
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(title="knowqa", version=version("knowqa"), lifespan=lifespan, docs_url=None, redoc_url=None)

@@ -1,6 +1,7 @@
 """`knowqa serve`."""
 
 import logging
+import socket
 
 import uvicorn
 from fastapi import FastAPI
@@ -20,12 +21,12 @@ log = logging.getLogger(__name__)
 
 
 def serve(host: str, port: int) -> None:
-    with _open() as engine:
+    with _listen(host, port) as listener, _open() as engine:
         app = create_app(engine, ServiceSettings())
         log.info("The admin page is at http://%s:%d/", f"[{host}]" if ":" in host else host, port)
         if engine.models.settings.token is None:
             log.info("KNOWQA_TOKEN is not set, so a generated token is in use. See it with: knowqa serve --show-token")
-        http_server(app, host, port).run()
+        http_server(app, host, port).run([listener])
 
 
 def http_server(app: FastAPI, host: str, port: int) -> uvicorn.Server:
@@ -45,6 +46,16 @@ def http_server(app: FastAPI, host: str, port: int) -> uvicorn.Server:
 def current_token() -> str:
     with _open() as engine:
         return Access(engine).token.decode()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InvalidSettings(f"Cannot listen on {host}:{port}: {error}. Choose another --host or --port.") from error
+    # Connections inherit this. asyncio does not set it for a socket made here, and each reply would wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _open() -> LocalEngine:

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from knowqa_engine import Engine, EngineUnavailable, InvalidInput, InvalidSettings, Memory, NotFound, UnreadableDocument
+from knowqa_engine.service import server
 from knowqa_engine.service.once import WRITES
 from tests.contract.samples import DRAWER, FEE, FEES, SHED, names, texts
 from tests.service import servers
@@ -15,6 +16,11 @@ from tests.service.balancer import Balancer
 
 def port_of(address):
     return httpx.URL(address).port
+
+
+def test_a_taken_port_is_a_plain_error(service):
+    with pytest.raises(InvalidSettings, match="--port"):
+        server.serve("127.0.0.1", port_of(service[0]))
 
 
 def test_openapi_describes_the_whole_interface(http):

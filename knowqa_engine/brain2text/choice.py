@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from math import log2
 
 from knowqa_engine.brain2text.knowledge import CONTENT, Knowledge, MlsuId
-from knowqa_engine.brain2text.mlsu import Statement
+from knowqa_engine.brain2text.mlsu import Statement, lemma_terms
 from knowqa_engine.brain2text.question import Question
-from knowqa_engine.language.terms import terms
 from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.records import Episode
 
 SENTENCES = 4
 _SHORTLIST = 30
-# All three were chosen on the training questions.
+# The least likeness of a synonym: for a word that the memory has itself, and for one that it lacks.
+CLOSE_COSINE = 0.82
+LOOSE_COSINE = 0.7
+# Chosen on the training questions.
 EPISODE_WEIGHT = 0.8
-SYNONYM_STRENGTH = 0.6
+SYNONYM_STRENGTH = 0.7
 LEAST_SHARE = 0.56  # of the best sentence's information
 
 
@@ -43,7 +45,7 @@ class Cues:
     """What a question is looked up by."""
 
     strengths: Mapping[str, float]  # its terms count in full, and synonyms in part
-    synonyms: Mapping[str, Sequence[str]]  # for each term that the memory lacks
+    synonyms: Mapping[str, Mapping[str, float]]  # each term's, with how well they stand for it
     rarity: Mapping[str, float]  # of each term, in bits
     episodes: int  # how many were searched
 
@@ -51,16 +53,16 @@ class Cues:
 def cues_of(question: Question, knowledge: Sequence[Knowledge], vectors: WordVectors) -> Cues:
     frequency = {term: sum(each.episodes.frequency(term) for each in knowledge) for term in question.all_terms}
     strengths = dict.fromkeys(frequency, 1.0)
-    synonyms: dict[str, list[str]] = {}
+    synonyms: dict[str, dict[str, float]] = {}
     for word, own in zip(question.informative, question.terms, strict=True):
         # Names and days are near each other too, and never mean the same.
         is_common = word.upos in CONTENT and word.form.islower() and word.lemma not in question.tree.grammar.time_words
-        if is_common and len(own) == 1 and not frequency[own[0]]:
-            synonyms[own[0]] = []
-            for lemma, cosine in (pair for each in knowledge for pair in each.lexicon.synonyms(word.lemma, vectors)):
-                for term in terms(lemma):
-                    synonyms[own[0]].append(term)
-                    strengths.setdefault(term, SYNONYM_STRENGTH * cosine)
+        if is_common and len(own) == 1:
+            least = CLOSE_COSINE if frequency[own[0]] else LOOSE_COSINE
+            near = (pair for each in knowledge for pair in each.lexicon.synonyms(word.lemma, vectors, least))
+            found = {term: cosine**2 for lemma, cosine in near for term in lemma_terms(lemma) if term not in frequency}
+            synonyms[own[0]] = found
+            strengths |= {term: SYNONYM_STRENGTH * likeness for term, likeness in found.items()}
     episodes = sum(len(each.episodes) for each in knowledge)
     rarity = {term: log2((episodes + 20) / (count + 1)) for term, count in frequency.items()}
     return Cues(strengths, synonyms, rarity, episodes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from knowqa_engine.brain2text.ina import Classifier, Example
 from knowqa_engine.brain2text.mlsu import Mlsu
@@ -76,7 +77,7 @@ class Composer:
 
 def changed_meaning(forms: Sequence[str], source: Sequence[Word], tree: Tree) -> str | None:
     """How the composed words depart from the source's. Any word can carry the meaning, so none may move."""
-    ours, theirs = [form.lower() for form in forms], [word.form.lower() for word in source]
+    ours, theirs = list(forms), [word.form for word in source]
     if ours == theirs:
         return None
     changed = [word for word, form in zip(source, theirs, strict=True) if ours.count(form) != theirs.count(form)]
@@ -115,7 +116,7 @@ def _around(tokens: Sequence[Token], index: int, verb: str) -> list[Hashable]:
 
 
 def _written(forms: Sequence[str], source: Sequence[Word]) -> str:
-    spaces = [" " * (word.end < following.start) for word, following in zip(source, source[1:], strict=False)]
+    spaces = [" " * (word.end < following.start) for word, following in pairwise(source)]
     text = "".join(form + space for form, space in zip(forms, [*spaces, ""], strict=True))
     # "iPhone" and "maple42" keep their spelling.
     text = text[0].upper() + text[1:] if forms[0].isalpha() and forms[0].islower() else text

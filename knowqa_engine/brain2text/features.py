@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from knowqa_engine.brain2text.choice import Chosen, Cues
-from knowqa_engine.brain2text.question import ARTICLES, KINDS, PARTS_OF_SPEECH, ROLES, Question, part_of_speech, role
+from knowqa_engine.brain2text.mlsu import Statement
+from knowqa_engine.brain2text.question import KINDS, PARTS_OF_SPEECH, ROLES, UNSAID, Question, part_of_speech, role
 from knowqa_engine.language.tree import Tree, among, is_punctuation
 from knowqa_engine.language.ud import Word
 from knowqa_engine.language.vectors import WordVectors
 
 MAX_WORDS = 16  # of a candidate
 SHAPES = 19  # how a candidate sits in the tree; 0 is no candidate
+STANDING = 11  # how many of a word's values, at the end, describe its sentence
 
 _UPOS = "NOUN PROPN VERB ADJ ADV NUM PRON DET ADP AUX CCONJ SCONJ PART PUNCT SYM".split()
 _RELATIONS = """
@@ -69,9 +71,7 @@ class Describer:
         words: list[tuple[Chosen, Word]] = []
         parts = []
         for each in ordered:
-            # Russian has no articles, and what is learned from English must hold for it.
-            kept = [w for w in each.statement.sentence.words if not (w.lemma in ARTICLES and w.upos == "DET")]
-            kept = kept or list(each.statement.sentence.words)
+            kept = _shown(each.statement)
             parts.append(self._sentence(each, chosen, kept, len(words)))
             words += [(each, word) for word in kept]
         values, tags, vectors, parents, shapes, heads, matches = map(np.concatenate, zip(*parts, strict=True))
@@ -90,7 +90,6 @@ class Describer:
             gap.index > 3,
             self._content.sum() / 8,
             not any(word.upos == "VERB" for word in self._words),
-            question.tree.sentence.language == "ru",
             *3 * self._focus,
         ]
         return np.array(values, np.float32)
@@ -126,7 +125,7 @@ class Describer:
         ]
         return np.column_stack([rarity / 6, 3 * self._shares, np.array(rows, np.float32)]) * self._content[:, None]
 
-    def _sentence(self, chosen: Chosen, all: Sequence[Chosen], words: list[Word], offset: int) -> list[np.ndarray]:
+    def _sentence(self, chosen: Chosen, rivals: Sequence[Chosen], words: list[Word], offset: int) -> list[np.ndarray]:
         tree, size = Tree(chosen.statement.sentence), len(words)
         position = {word.index: at for at, word in enumerate(words)}
         heads = np.array([position.get(word.head, -1) for word in words])
@@ -142,7 +141,7 @@ class Describer:
                 vectors @ self._focus,
                 *self._alignment(words, same, matches, parents, distances),
                 np.array([self._word(word, tree, chosen) for word in words], np.float32),
-                np.tile(self._standing(chosen, all, matches, near), (size, 1)),
+                np.tile(self._standing(chosen, rivals, matches, near), (size, 1)),
             ]
         )
         tags = np.array([_tags(word) for word in words], np.int8)
@@ -155,8 +154,8 @@ class Describer:
         for column, (word, terms) in enumerate(zip(self._words, self._question.terms, strict=True)):
             for term in terms:
                 wanted.setdefault(term, []).append((column, 1.0))
-                for synonym in self._cues.synonyms.get(term, ()):
-                    wanted.setdefault(synonym, []).append((column, 0.5))
+                for synonym, likeness in self._cues.synonyms.get(term, {}).items():
+                    wanted.setdefault(synonym, []).append((column, likeness))
             if terms and word.lemma.isalpha() and len(word.lemma) >= _PREFIX:
                 wanted.setdefault(f"{word.lemma[:_PREFIX]}*", []).append((column, 0.7))
         matches = np.zeros((len(words), len(self._words)), np.float32)
@@ -173,7 +172,7 @@ class Describer:
         """Whether a word's neighbours in the text and in the tree are those of its match, and how near matches are."""
         column = {word.index: at for at, word in enumerate(self._words)}
         their_parents = [column.get(word.head, at) for at, word in enumerate(self._words)]
-        pairs = np.pad(same[1:, 1:] & same[:-1, :-1], ((1, 1), (0, 1))).any(1)
+        pairs = np.pad((same[1:, 1:] & same[:-1, :-1]).sum(1) > 0, 1)
         offsets = np.arange(len(words))[None, :] - np.arange(len(words))[:, None]
         reaches = [1 / np.maximum(distances, 1), 0.8 ** np.abs(offsets) * (offsets < 0), offsets < 0]
         reaches += [0.8 ** np.abs(offsets) * (offsets > 0), offsets > 0]
@@ -215,8 +214,8 @@ class Describer:
             word.index == len(tree.words) - 1,
         )
 
-    def _standing(self, chosen: Chosen, all: Sequence[Chosen], matches: np.ndarray, near: np.ndarray) -> list[float]:
-        """How the sentence compares with the others. The last `STANDING` values of each of its words."""
+    def _standing(self, chosen: Chosen, rivals: Sequence[Chosen], matches: np.ndarray, near: np.ndarray) -> list[float]:
+        """How the sentence compares with the others."""
         covered = matches.max(0)
         episode = chosen.mlsu[0]
         around = np.array(
@@ -226,10 +225,10 @@ class Describer:
         return [
             chosen.information / 6,
             chosen.episode_information / 6,
-            chosen.total / all[0].total,
-            chosen.information / (max(each.information for each in all) or 1),
-            chosen.episode_information / (max(each.episode_information for each in all) or 1),
-            chosen is all[0],
+            chosen.total / rivals[0].total,
+            chosen.information / (max(each.information for each in rivals) or 1),
+            chosen.episode_information / (max(each.episode_information for each in rivals) or 1),
+            chosen is rivals[0],
             covered @ self._shares,
             np.maximum(covered, near.max(0)) @ self._shares,
             np.maximum(covered, around) @ self._shares,
@@ -238,7 +237,17 @@ class Describer:
         ]
 
 
-STANDING = 11
+def _shown(statement: Statement) -> list[Word]:
+    """Without the words that Russian does without, so that what is learned from English holds for it."""
+    grammar, words = Tree(statement.sentence).grammar, statement.sentence.words
+    kept = [word for word in words if word.lemma not in UNSAID or word.upos not in ("DET", "ADP")] or words
+    # "I" is as good as the speaker's name.
+    return [
+        replace(word, upos="PROPN", lemma=name.lower())
+        if (name := statement.referents.get(word.index)) and among(word, grammar.first_person)
+        else word
+        for word in kept
+    ]
 
 
 def _equal(ours: Sequence[str], theirs: Sequence[str]) -> np.ndarray:

@@ -13,7 +13,7 @@ from knowqa_engine.language.ud import Word
 
 FILLERS = 3  # an answer and its alternatives
 _CONSIDERED = 40
-_PAIRS = ("()", "[]", "«»", "“”")
+_PAIRS = (("(", ")"), ("[", "]"), ("«", "»"), ("“", "”"))
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Filler:
     signals: np.ndarray
 
 
-def fillers(scene: Scene, probabilities: np.ndarray, cues: Cues) -> list[Filler]:
+def fillers(scene: Scene, probabilities: np.ndarray, cues: Cues, sense: float) -> list[Filler]:
     """Best first, by the overlap that a phrase can expect with the true one: near misses support each other."""
     best = np.argsort(-probabilities[:-1], kind="stable")[:_CONSIDERED]
     best = best[scene.shapes.ravel()[best] > 0]
@@ -48,14 +48,17 @@ def fillers(scene: Scene, probabilities: np.ndarray, cues: Cues) -> list[Filler]
     found = []
     for at in taken:
         span, (chosen, head) = spans[at], scene.words[scene.heads.ravel()[best[at]]]
-        covered = scene.matches[[each is chosen for each, _ in scene.words]].max(0)
+        matches = scene.matches[[each is chosen for each, _ in scene.words]]
+        covered = matches.max(0)
+        steps = np.abs(np.diff(matches.argmax(0)[covered > 0]))  # between the matches of neighbours in the question
         odds = np.array([likelihood[at], expected[at], agreeing[at], probabilities[-1]]).clip(1e-4, 1 - 1e-4)
         signals = [
             *np.log(odds / (1 - odds)),
             agreeing[at],
             *scene.values[span[0], -STANDING:],
             *scene.asked[: len(KINDS)],
-            scene.asked[-scene.vectors.shape[1] - 1],
+            sense,
+            np.sum(steps <= 2) / np.count_nonzero(scene.shares),
             np.log(len(span)),
             np.log(cues.episodes),
             np.count_nonzero(scene.shares),

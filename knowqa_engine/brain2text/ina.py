@@ -74,6 +74,10 @@ class Classifier(Generic[Class]):
     def count(self, feature: Hashable, choice: Class) -> int:
         return self._counts.get(feature, {}).get(self._columns.get(choice, -1), 0)
 
+    def prior(self, choice: Class) -> float:
+        """P_j."""
+        return float(self._class_totals[self._columns[choice]] / self._total)
+
     def frequency(self, feature: Hashable) -> int:
         """How many classes have the feature."""
         return len(self._counts.get(feature, ()))

@@ -7,8 +7,7 @@ import numpy as np
 
 from knowqa_engine.language.vectors import WordVectors
 
-SYNONYM_COSINE = 0.7
-SYNONYMS = 3
+SYNONYMS = 4
 
 
 class Lexicon:
@@ -29,13 +28,13 @@ class Lexicon:
             if not self._counts[lemma]:
                 self._forget(lemma)
 
-    def synonyms(self, lemma: str, vectors: WordVectors) -> list[tuple[str, float]]:
+    def synonyms(self, lemma: str, vectors: WordVectors, least: float) -> list[tuple[str, float]]:
         """The nearest words of the same script, with their cosines."""
         self._embed(vectors)
         if not self._words or lemma not in vectors:
             return []
         cosines = self._matrix[: len(self._words)] @ vectors.embed([lemma])[0]
-        near = [(self._words[row], float(cosines[row])) for row in np.flatnonzero(cosines >= SYNONYM_COSINE)]
+        near = [(self._words[row], float(cosines[row])) for row in np.flatnonzero(cosines >= least)]
         near = [(word, cosine) for word, cosine in near if word.isascii() == lemma.isascii()]
         return sorted(near, key=lambda pair: (-pair[1], pair[0]))[:SYNONYMS]
 

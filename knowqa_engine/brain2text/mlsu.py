@@ -11,6 +11,7 @@ from knowqa_engine.language.tree import Tree, among
 from knowqa_engine.language.ud import Sentence, Word
 
 _KEPT_FEATURES = ("Case=", "Gender=", "Number=", "Animacy=")
+_STEM_LETTERS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +53,16 @@ class Statement:
 
 def word_terms(word: Word, referent: str | None = None) -> list[str]:
     """Stems of lemmas: the lemma joins "wrote" to "write", and the stem "invent" to "invention"."""
-    return phrase_terms(referent) if referent else terms(word.lemma)
+    return phrase_terms(referent) if referent else lemma_terms(word.lemma)
 
 
 def phrase_terms(text: str) -> list[str]:
-    return terms(" ".join(map(lemma, text.split())))
+    return lemma_terms(" ".join(map(lemma, text.split())))
+
+
+def lemma_terms(lemmas: str) -> list[str]:
+    """Russian stems keep suffixes that part the words of one root, so they are cut short."""
+    return [term if term.isascii() else term[:_STEM_LETTERS] for term in terms(lemmas)]
 
 
 def extract_mlsus(sentences: Sequence[Sentence], speaker: str | None) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from knowqa_engine.answer import Answer
+from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.brain2text import support
 from knowqa_engine.brain2text.choice import Chosen, choose, cues_of
 from knowqa_engine.brain2text.composition import source_clause
@@ -21,6 +21,9 @@ from knowqa_engine.precedence import reconcile
 
 NAME = "brain2text"
 LEAST_ALTERNATIVE = 0.03
+# A heap of words is answered only if the answer is sure, as it is for "wifi password". Set on held-out questions.
+_LEAST_SENSE = -0.5
+_SURE = 0.5
 _LATER_FACTS = 4
 _SUPERSEDING_SHARE = 0.4  # of the earlier fact's confidence
 
@@ -48,7 +51,8 @@ class _Inquiry:
     def __init__(self, question: Question, knowledge: Sequence[Knowledge], models: Models) -> None:
         self._question, self._knowledge, self._models = question, knowledge, models
         self._weights = once(Weights.load, models.settings.brain2text)
-        self._threshold = float(self._weights.calibrator.threshold[0])
+        self._sense = self._weights.questions.sense(question)
+        self._threshold = _SURE if self._sense < _LEAST_SENSE else float(self._weights.calibrator.threshold[0])
         self._cues = cues_of(question, knowledge, models.vectors)
         self._roles, self._parts = self._weights.questions.predict(question)
 
@@ -74,7 +78,7 @@ class _Inquiry:
         if not chosen or self._question.kind == "polar":
             return []
         scene = self._describer.scene(chosen)
-        found = fillers(scene, self._weights.ranker.probabilities(scene), self._cues)
+        found = fillers(scene, self._weights.ranker.probabilities(scene), self._cues, self._sense)
         found = [filler for filler in found if not support.repeats_question(filler, self._question)]
         if not found:
             return []
@@ -104,8 +108,7 @@ class _Inquiry:
     def _answer(self, readings: Sequence[_Reading], chosen: Sequence[Chosen]) -> Answer:
         best = next(iter(readings), None)
         if not best or best.confidence < self._threshold or support.is_denied(best.filler, self._question):
-            nearest = best.filler.chosen if best else next(iter(chosen), None)
-            closest = nearest and nearest.episode.cite(nearest.statement.sentence.start, nearest.statement.sentence.end)
+            closest = _closest([best.filler.chosen] if best else chosen)
             return Answer(None, pipeline=NAME, explanation=self._understood(), refusal="not_found", closest=closest)
         found, statement = self._plain(best), best.filler.chosen.statement
         alternatives: list[Answer] = []
@@ -158,6 +161,12 @@ class _Inquiry:
             if weight or strength == 1
         )
         return [f"MLSU: [{words[mlsu.verb].form}; {context}]", f"Information weights: {listed}"]
+
+
+def _closest(chosen: Sequence[Chosen]) -> Citation | None:
+    return next(
+        (each.episode.cite(each.statement.sentence.start, each.statement.sentence.end) for each in chosen), None
+    )
 
 
 def _holding(filler: Filler) -> Mlsu | None:

@@ -1,7 +1,10 @@
 """Splits a question into its interrogative and informative parts. Model 1 predicts what the answer must be."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from math import log2
 
 from knowqa_engine.brain2text.ina import Classifier
 from knowqa_engine.brain2text.mlsu import word_terms
@@ -14,7 +17,9 @@ from knowqa_engine.language.ud import Sentence, Word
 KINDS = (*english.KINDS, "polar", "none")
 ROLES = ("O", "OD", "S", "SD", "A", "AD", "OT")  # object, subject and action, their descriptions, and other
 PARTS_OF_SPEECH = ("NOUN", "PROPN", "NUM", "ADJ", "VERB", "ADV", "X")
-ARTICLES = frozenset(f"{english.ARTICLES} {russian.ARTICLES}".split())
+SENSIBLE, MEANINGLESS = "sensible", "meaningless"
+ARTICLES = frozenset(english.ARTICLES.split())
+UNSAID = ARTICLES | {english.GENITIVE}
 LIMITERS = frozenset(f"{english.LIMITERS} {russian.LIMITERS}".split())
 PLACE_MARKERS = frozenset(f"{english.PLACE_MARKERS} {russian.PLACE_MARKERS}".split())
 
@@ -25,7 +30,9 @@ _PHRASES = {
     for phrase in phrases.split(",")
 }
 _CLASSIFIERS = frozenset(f"{english.CLASSIFIERS} {russian.CLASSIFIERS}".split())
+_COPULAS = f"{english.COPULAS} {russian.COPULAS}".split()
 _NOUNS = ("NOUN", "PROPN")
+_BEFORE_NOUN = ("DET", "ADJ", "ADV", "NUM", "ADP")
 
 
 @dataclass(frozen=True)
@@ -77,16 +84,18 @@ def _interrogative(words: Sequence[Word]) -> tuple[str, tuple[Word, ...]]:
         for size in (2, 1)
         if (phrase := tuple(forms[start : start + size])) in _PHRASES and (not start or _PHRASES[phrase] != "name")
     ]
-    if words[0].lemma in english.POLAR.split() or russian.POLAR in forms[1:2]:
-        # "Do you know where it is?" is no yes-or-no question.
-        return found[0] if found else ("polar", ())
-    # In "The man who came wanted what?" the first one only joins a clause.
-    asking = [each for each in found if each[1][0].index < 3 and each[0] not in ("when", "where")]
-    asking = asking or [each for each in found if each[0] in ("what", "count") and forms[each[1][0].index - 1] != ","]
-    if found and found[0][1][0].index == 0 and "," not in forms:
-        return found[0]
-    later = [each for each in found if forms[each[1][0].index - 1] == "," and forms[0].isascii()]
-    return next(iter(asking or later or found), ("none", ()))
+    if not found:
+        return "polar" if words[0].lemma in english.POLAR.split() or russian.POLAR in forms[1:2] else "none", ()
+
+    def joins_a_clause(kind: str, start: int) -> bool:
+        """As in "When the war ended, who ruled?" and "The man who came wanted what?"."""
+        if start:
+            return kind != "what" and words[start - 1].upos in _NOUNS
+        return kind in ("when", "where") and "," in forms and not any(word.upos == "AUX" for word in words[1:2])
+
+    # A Russian comma comes before every clause, so it shows nothing.
+    asking = [each for each in found if not (forms[0].isascii() and joins_a_clause(each[0], each[1][0].index))]
+    return (asking or found)[0]
 
 
 def _focus(words: Sequence[Word], language: str) -> Word | None:
@@ -98,7 +107,10 @@ def _focus(words: Sequence[Word], language: str) -> Word | None:
             # The head of an English compound comes last, and that of a Russian phrase first.
             if language != "en" and word.lemma not in _CLASSIFIERS:
                 break
-        elif (focus and not (focus.lemma in _CLASSIFIERS and word.upos in ("ADP", "DET", "ADJ")) and word.upos != "PART") or (not focus and word.lemma not in ("be", "быть") and word.upos not in ("DET", "ADJ", "ADV", "NUM", "ADP")):
+        elif focus is None or focus.lemma in _CLASSIFIERS:
+            if word.upos not in _BEFORE_NOUN and word.lemma not in _COPULAS:
+                break
+        elif word.upos != "PART":
             break
     return focus
 
@@ -129,16 +141,31 @@ class QuestionModel:
     def __init__(self, counts: Iterable[tuple[str, str, int]] = ()) -> None:
         self.roles = Classifier[str]()
         self.parts = Classifier[str]()
+        self.grammars = defaultdict[str, Classifier[str]](Classifier)  # by language, with which each class begins
         for feature, choice, count in counts:
-            (self.roles if choice in ROLES else self.parts).learn([([feature], choice)], count)
+            language, _, verdict = choice.partition(" ")
+            model = self.grammars[language] if verdict else self.roles if choice in ROLES else self.parts
+            model.learn([([feature], choice)], count)
+
+    def counts(self) -> list[tuple[Hashable, str, int]]:
+        return [row for model in (self.roles, self.parts, *self.grammars.values()) for row in model.counts()]
+
+    def sense(self, question: Question) -> float:
+        """How much more its words are put together like a question than like a heap, in bits per feature."""
+        language = question.tree.sentence.language
+        information = {d.choice: d.confidence for d in self.grammars[language].rank(grammar_features(question))}
+        return information.get(f"{language} {SENSIBLE}", 0) - information.get(f"{language} {MEANINGLESS}", 0)
 
     def predict(self, question: Question) -> tuple[dict[str, float], dict[str, float]]:
-        """The information per feature for each role and each part of speech, best first."""
+        """The information per feature for each role and each part of speech, likeliest first."""
         features = question_features(question)
-        roles, parts = (
-            {each.choice: each.confidence for each in model.rank(features)} for model in (self.roles, self.parts)
-        )
-        return roles, parts
+        return _likeliest(self.roles, features), _likeliest(self.parts, features)
+
+
+def _likeliest(model: Classifier[str], features: Sequence[Hashable]) -> dict[str, float]:
+    """Mutual information favours rare classes, so each class is biased by how common it is."""
+    decisions = sorted(model.rank(features), key=lambda each: -each.confidence - log2(model.prior(each.choice)))
+    return {each.choice: each.confidence for each in decisions}
 
 
 def question_features(question: Question) -> list[Hashable]:
@@ -154,3 +181,11 @@ def question_features(question: Question) -> list[Hashable]:
         f"{kind} after {question.preposition}",
         *([f"about {question.focus.lemma}"] if question.focus else []),
     ]
+
+
+def grammar_features(question: Question) -> list[Hashable]:
+    words = question.tree.words
+    tags = [question.kind if word in question.interrogative else word.upos + word.feature("Case") for word in words]
+    arcs = (f"{tags[word.index]} {word.relation} of {words[word.head].upos}" for word in words if word.head >= 0)
+    verbs = sum(word.upos == "VERB" for word in words), any(word.upos == "AUX" for word in words)
+    return [*map(" then ".join, pairwise(tags)), *arcs, f"verbs {verbs}"]

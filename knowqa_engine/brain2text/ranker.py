@@ -8,7 +8,7 @@ from torch import nn
 
 from knowqa_engine.brain2text.features import MAX_WORDS, SHAPES, TAGS, Scene
 
-WIDTH = 80
+WIDTH = 96
 INPUTS = ("asked", "values", "tags", "vectors", "parents", "shapes", "heads")
 _IMPOSSIBLE = -1e4
 

@@ -6,6 +6,7 @@ from knowqa_engine.brain2text.question import LIMITERS, PLACE_MARKERS, Question
 from knowqa_engine.language.tree import Tree, among
 
 _NAMING = ("NOUN", "PROPN", "NUM", "ADJ", "X", "PRON", "DET")  # "I" and "my" name the asker
+_SAME_THING = 0.8  # "bike" is as near as this to "bicycle", and "red" is not to "blue"
 
 
 def is_denied(filler: Filler, question: Question) -> bool:
@@ -36,7 +37,7 @@ def misses_a_name(filler: Filler, question: Question) -> bool:
     """A fact is about what it names. One about the wifi password says nothing of the alarm password."""
     wanted = question.focus if question.kind == "which" else None
     return any(
-        terms and word.upos in _NAMING and word is not wanted and not covered
+        terms and word.upos in _NAMING and word is not wanted and covered < _SAME_THING
         for word, terms, covered in zip(question.informative, question.terms, filler.covered, strict=True)
     )
 

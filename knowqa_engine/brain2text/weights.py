@@ -44,8 +44,8 @@ class Weights:
         save_file(
             {name: each.numpy() for name, each in self.ranker.state_dict().items()}, folder / "ranker.safetensors"
         )
-        rows = [*self.questions.roles.counts(), *self.questions.parts.counts()]
-        table = {
+        rows = self.questions.counts()
+        table: dict[str, np.ndarray] = {
             "pairs": np.frombuffer(json.dumps([row[:2] for row in rows]).encode(), np.uint8),
             "counts": np.array([row[2] for row in rows], np.int32),
         }

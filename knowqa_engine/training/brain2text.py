@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,16 @@ import torch
 from tqdm import tqdm
 
 from knowqa_engine.brain2text.filling import fillers
-from knowqa_engine.brain2text.question import QuestionModel, part_of_speech, question_features, role, split
+from knowqa_engine.brain2text.question import (
+    MEANINGLESS,
+    SENSIBLE,
+    QuestionModel,
+    grammar_features,
+    part_of_speech,
+    question_features,
+    role,
+    split,
+)
 from knowqa_engine.brain2text.ranker import Ranker, batch, padded
 from knowqa_engine.brain2text.weights import Weights
 from knowqa_engine.calibration import Calibrator
@@ -19,15 +29,15 @@ from knowqa_engine.language.tree import Tree, is_punctuation
 from knowqa_engine.models import Models
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration, squad
-from knowqa_engine.training.brain2text_trials import Corpus, Parses, Trial, corpora, trials
+from knowqa_engine.training.brain2text_trials import Corpus, Examiner, Parses, Trial, corpora, translation
 from knowqa_engine.training.confidence import RIGHT_F1
 
 SEED = 0
 HELD_OUT = 0.12  # of each corpus, for the calibrator
-EPOCHS = 5
+EPOCHS = 6
 BATCH = 24
 LEAST_COUNT = 8  # of a feature of model 1
-OFF_TOPIC_REFUSED = 0.95
+OFF_TOPIC_REFUSED = 0.9
 LEAST_CONFIDENCE = 0.1
 
 
@@ -38,8 +48,9 @@ def train(data: Path, out: Path) -> None:
     parses = dict(zip(texts, models.parser.parse(texts), strict=True))
     fitted, held_out = zip(*(corpus.split(HELD_OUT) for corpus in everything), strict=True)
     questions = fit_questions(fitted, parses)
+    examiner = Examiner(parses, questions, models.vectors, translation(parses, models.vectors), rng)
     examples, checks = (
-        [trial for corpus in part for trial in trials(corpus, parses, questions, models.vectors, off_topic, rng)]
+        [trial for corpus in part for trial in examiner.trials(corpus, off_topic)]
         for part, off_topic in ((fitted, 0.06), (held_out, 0.5))
     )
     ranker = fit_ranker(examples)
@@ -66,6 +77,11 @@ def fit_questions(fitted: Sequence[Corpus], parses: Parses) -> QuestionModel:
         for feature in question_features(split(parses[text], None))
         for choice in choices
     )
+    for corpus in fitted:
+        asked = [question.text for _, paragraph in corpus.paragraphs for question in paragraph.questions]
+        for choice, texts in ((SENSIBLE, asked), (MEANINGLESS, list(chain(*corpus.meaningless)))):
+            for parsed in (split(parses[text], None) for text in texts):
+                counts.update((str(f), f"{parsed.tree.sentence.language} {choice}") for f in grammar_features(parsed))
     seen = Counter(feature for feature, _ in counts.elements())
     return QuestionModel((*pair, count) for pair, count in counts.items() if seen[pair[0]] >= 2 * LEAST_COUNT)
 
@@ -101,7 +117,7 @@ def fit_ranker(examples: Sequence[Trial], epochs: int = EPOCHS) -> Ranker:
 
 
 def fit_calibrator(ranker: Ranker, checks: Sequence[Trial]) -> Calibrator:
-    found = [(t, fillers(t.scene, ranker.probabilities(t.scene), t.cues) if t.scene else []) for t in checks]
+    found = [(t, fillers(t.scene, ranker.probabilities(t.scene), t.cues, t.sense) if t.scene else []) for t in checks]
     signals = np.stack([filler.signals for _, each in found for filler in each])
     right = [squad.f1(filler.text, trial.question.answers) >= RIGHT_F1 for trial, each in found for filler in each]
     calibrator = calibration.fit(signals, np.array(right), SEED)

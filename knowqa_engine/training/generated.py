@@ -88,9 +88,15 @@ def _questions(tree: Tree, rng: random.Random) -> Iterator[tuple[str, Sequence[W
 def _phrase(tree: Tree, head: Word) -> tuple[Word, ...]:
     """Without clauses and appositions that follow it."""
     words = in_order(tree.subtree(head))
-    asides = (word for word in words if word.index > head.index and word.relation in _ASIDES)
+    asides = (word for word in words if word.index > head.index and _is_aside(tree, word))
     end = min((each.index for aside in asides for each in tree.subtree(aside)), default=len(tree.words))
     return trimmed(word for word in words if word.index < end)
+
+
+def _is_aside(tree: Tree, word: Word) -> bool:
+    """The name in "the engineer Sokolov" is none."""
+    is_name = word.relation == "appos" and in_order(tree.subtree(word))[0].form not in (",", "(", "—", ":")
+    return word.relation in _ASIDES and not is_name
 
 
 def _gaps(tree: Tree, head: Word) -> Iterator[Gap]:

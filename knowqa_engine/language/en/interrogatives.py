@@ -6,12 +6,12 @@ KINDS = {
     "which": "which",
     "who": "who, whom",
     "whose": "whose",
-    "when": "when, what time, how old",
+    "when": "when, what time",
     "where": "where",
     "why": "why, how come",
     "how": "how",
     "count": "how many, how much",
-    "extent": "how long, how far, how big, how large, how tall, how high, how often, how fast, how deep, how wide",
+    "extent": "how long, how old, how far, how big, how large, how tall, how high, how often, how fast, how wide",
     "name": "name, list",
 }
 
@@ -21,7 +21,10 @@ CLASSIFIERS = "kind type sort name"
 # A question that starts with one of these, and has no question word, asks for yes or no.
 POLAR = "be do have can could will would should may must"
 
+COPULAS = "be"
+
 ARTICLES = "a an the"
+GENITIVE = "of"
 
 # After a negation, these deny nothing: "not only", "not until".
 LIMITERS = "only just until more less"

@@ -23,7 +23,7 @@ CLASSIFIERS = "вид тип род название имя"
 # A question that has one of these second, and no question word, asks for yes or no.
 POLAR = "ли"
 
-ARTICLES = ""
+COPULAS = "быть являться"
 
 # After a negation, these deny nothing: «не только», «не менее».
 LIMITERS = "только просто более менее"

@@ -1,7 +1,6 @@
 """Connections, transactions and migrations."""
 
 import json
-import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 
 from knowqa_engine.errors import DatabaseUnavailable
+from knowqa_engine.store.scrubbing import Scrubber
 
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
@@ -23,8 +23,6 @@ _PACKAGE = Path(__file__).parent.parent
 MIGRATIONS = next(path for path in (_PACKAGE / "migrations", _PACKAGE.parent / "migrations") if path.is_dir())
 # Migrations are named after their revision, in order. Opening a database that is at the last does not load Alembic.
 REVISION = max(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
-
-log = logging.getLogger(__name__)
 
 Step = Callable[[sa.Connection], None]
 _next_write: ContextVar[Step | None] = ContextVar("next_write", default=None)
@@ -51,6 +49,7 @@ class Database:
                 "The database address is not a URL. Write it as sqlite:///knowqa.db or postgresql+psycopg://host/name."
             ) from None
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._scrubber: Scrubber | None = None
         try:
             if self.is_sqlite:
                 self._open_sqlite()
@@ -64,6 +63,8 @@ class Database:
             raise self._unavailable(error) from error
 
     def close(self) -> None:
+        if self._scrubber:
+            self._scrubber.close()
         self._engine.dispose()
 
     @contextmanager
@@ -90,17 +91,26 @@ class Database:
             connection.commit()
 
     def scrub(self) -> None:
-        """Call after a removal: empties SQLite's log, which holds old copies of the pages."""
-        if self.is_sqlite:
-            with self._connection() as connection:
-                if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                    log.warning("Another program holds the database open; its log is emptied when that one ends.")
+        """Call after a removal: leaves no copy of the text in SQLite's file or its log."""
+        if self._scrubber:
+            with self._explained():
+                self._scrubber.after_removal()
+
+    def empty_log(self) -> None:
+        """The quick half of `scrub`: SQLite's log holds old copies of the pages."""
+        if self._scrubber:
+            with self._explained():
+                self._scrubber.empty_log()
 
     @contextmanager
     def _connection(self) -> Iterator[sa.Connection]:
+        with self._explained(), self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            with self._engine.connect() as connection:
-                yield connection
+            yield
         except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
             raise  # our fault, not the database's
         except sa.exc.DBAPIError as error:
@@ -141,7 +151,9 @@ class Database:
             with self._connection() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             self._migrate()
-        self.scrub()  # in case a process was killed between a removal and its scrub
+        self._scrubber = Scrubber(self._engine)
+        with self._explained():
+            self._scrubber.after_opening()
 
     def _open_postgresql(self) -> None:
         if self.url.get_backend_name() not in ("postgresql", "postgres"):
@@ -176,5 +188,5 @@ class Database:
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON", "temp_store=MEMORY"):
+    for pragma in ("foreign_keys=ON", "synchronous=FULL", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")

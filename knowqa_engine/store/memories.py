@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -29,13 +30,13 @@ def id_of(name: str | sa.BindParameter) -> sa.ScalarSelect:
 
 def lock(connection: sa.Connection, name: str) -> MemoryState:
     """Starts a write, creating the memory if need be. Its writers take turns, so revisions commit in order."""
-    row = connection.execute(
+    rows: sa.Result[*tuple[Any, ...]] = connection.execute(
         upsert(connection, memories)
         .values(name=name, revision=1, removals=0, chars=0)
         .on_conflict_do_update(index_elements=["name"], set_={"revision": memories.c.revision + 1})
         .returning(memories)
     )
-    return MemoryState(*row.one())
+    return MemoryState(*rows.one())
 
 
 def account(connection: sa.Connection, memory: MemoryState, *, added: int = 0, removed: int = 0) -> None:

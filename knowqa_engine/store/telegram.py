@@ -101,7 +101,7 @@ class TelegramStore:
             connection.execute(updates.update().where(updates.c.id.in_(ids)).values(payload=None))
 
     def scrub(self) -> None:
-        self._database.scrub()
+        self._database.empty_log()
 
     def get(self, name: str) -> str | None:
         with self._database.read() as connection:

@@ -132,8 +132,8 @@ UNSUPPORTED = Phrase(
     "Я понимаю текст, документы, фотографии текста и голосовые сообщения, а это — нет.",
 )
 NO_VOICE = Phrase(
-    "Voice notes are off here, so please type it. The owner can turn them on by installing knowqa[voice].",
-    "Голосовые сообщения выключены, напишите текстом. Владелец может включить их, установив knowqa[voice].",
+    "Voice notes are off here, so please type it. The owner can turn them on with the extra “voice”.",
+    "Голосовые сообщения выключены, напишите текстом. Владелец может включить их, установив дополнение «voice».",
 )
 NOTHING_HEARD = Phrase("I heard no words in that.", "Я не расслышал ни слова.")
 

@@ -5,10 +5,8 @@ from pathlib import Path
 
 import click
 
-from knowqa_engine import Engine
-
 # In the order they depend on each other.
-TRAINED_PARTS = ("vectors", "parser", "confidence")
+TRAINED_PARTS = ("vectors", "parser", "reader_ru", "confidence", "knowledgebot", "brain2text")
 
 
 @click.command()
@@ -22,8 +20,11 @@ def telegram() -> None:
 @click.command()
 def fetch() -> None:
     """Download and convert the models now. After that, no network is needed."""
-    with Engine.open() as engine:
-        engine.warm_up()
+    from knowqa_engine.answering import fetch as fetch_models
+    from knowqa_engine.models import Models
+    from knowqa_engine.settings import Settings
+
+    fetch_models(Models(Settings()))
     click.echo("The models are ready.")
 
 

@@ -44,7 +44,7 @@ def test_a_voice_note_is_shown_then_remembered_or_answered(idle_world):
 
 def test_without_the_extra_the_user_is_told(anna, monkeypatch):
     monkeypatch.setattr("bot.voice.find_spec", lambda name: None)
-    assert "knowqa[voice]" in anna.say(voice=anna.attach(b"", duration=1)).text
+    assert "the extra “voice”" in anna.say(voice=anna.attach(b"", duration=1)).text
 
 
 def test_a_broken_note_a_long_one_and_a_missing_model_are_clear_errors(tmp_path):

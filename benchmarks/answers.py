@@ -1,0 +1,130 @@
+"""Open-memory F1, refusals, calibration and speed of `ask`, beside Haystack in the same run.
+
+python -m benchmarks.answers --data DATA [--language ru] [--haystack 1,3,10 --plot docs/f1-time.png]
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar, get_args
+
+import click
+import numpy as np
+
+from benchmarks.common import data_option, scratch_engine
+from benchmarks.haystack_baseline import haystack_asker
+from knowqa_engine import Answer, Engine, Memory, Pipeline
+from knowqa_engine.settings import Settings
+from knowqa_engine.training import squad
+from knowqa_engine.training.confidence import RIGHT_F1
+from knowqa_engine.training.squad import Article, Question
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Score:
+    system: str
+    f1: float
+    median_ms: float
+    p95_ms: float
+
+    def __str__(self) -> str:
+        return f"{self.system:<22} F1 {self.f1:5.1f}   median {self.median_ms:6.1f} ms   p95 {self.p95_ms:6.1f} ms"
+
+
+def load(engine: Engine, name: str, articles: Sequence[Article]) -> Memory:
+    memory = engine.memory(name)
+    for article in articles:
+        memory.add_text(article.text, name=article.title)
+    memory.consolidate()
+    return memory
+
+
+def timed(ask: Callable[[str], Result], questions: Sequence[Question]) -> tuple[list[Result], list[float]]:
+    ask(questions[-1].text)  # loads the models; neither system caches answers
+    results, milliseconds = [], []
+    for question in questions:
+        start = time.perf_counter()
+        results.append(ask(question.text))
+        milliseconds.append(1000 * (time.perf_counter() - start))
+    return results, milliseconds
+
+
+def score(system: str, texts: Sequence[str | None], milliseconds: list[float], questions: Sequence[Question]) -> Score:
+    f1 = np.mean([squad.f1(text, question.answers) for text, question in zip(texts, questions, strict=True)])
+    return Score(system, 100 * f1, *np.percentile(milliseconds, [50, 95]))
+
+
+def calibration_error(answers: Sequence[Answer], questions: Sequence[Question]) -> float:
+    """Expected calibration error of the answers given, in ten bins."""
+    pairs = [
+        (a.confidence, squad.f1(a.text, q.answers) >= RIGHT_F1)
+        for a, q in zip(answers, questions, strict=True)
+        if a.text
+    ]
+    confidence, right = np.array(pairs).T
+    return np.abs(np.bincount(np.minimum(10 * confidence, 9).astype(int), confidence - right)).sum() / len(pairs)
+
+
+def refused(memory: Memory, questions: Sequence[Question], pipeline: Pipeline) -> float:
+    return np.mean([memory.ask(question.text, pipeline).text is None for question in questions])
+
+
+def measure(articles: Sequence[Article], engine: Engine, pipeline: Pipeline) -> Score:
+    questions = [question for article in articles for question in article.questions]
+    memory = load(engine, "all", articles)
+    answers, milliseconds = timed(lambda question: memory.ask(question, pipeline), questions)
+    result = score(f"knowqa {pipeline}", [answer.text for answer in answers], milliseconds, questions)
+    print(result)
+    print(f"  answered by {dict(Counter(answer.pipeline for answer in answers))}")
+    print(f"  expected calibration error {calibration_error(answers, questions):.3f}")
+    half = len(articles) // 2
+    off_topic = [question for article in articles[half:] for question in article.questions]
+    print(f"  off-topic questions refused {refused(load(engine, 'half', articles[:half]), off_topic, pipeline):.1%}")
+    return result
+
+
+def plot(scores: Sequence[Score], path: Path) -> None:
+    import matplotlib.pyplot as plt
+
+    figure, axes = plt.subplots(figsize=(6.4, 3.6), layout="constrained")
+    for each in scores:
+        axes.scatter(each.median_ms, each.f1, color="tab:blue" if each.system.startswith("knowqa") else "tab:gray")
+        axes.annotate(each.system, (each.median_ms, each.f1), xytext=(0, 7), textcoords="offset points", ha="center")
+    axes.set(xscale="log", xlabel="median time of an answer, ms", ylabel="open-memory F1")
+    axes.margins(0.15)
+    axes.grid(alpha=0.3)
+    figure.savefig(path, dpi=110)
+
+
+@click.command()
+@data_option
+@click.option("--language", type=click.Choice(["en", "ru"]), default="en")
+@click.option("--pipeline", "pipelines", type=click.Choice(get_args(Pipeline)), multiple=True, default=["auto"])
+@click.option("--haystack", default="3", help="The numbers of passages that Haystack reads; empty to leave it out.")
+@click.option("--unanswerable/--no-unanswerable", default=True, help="Also ask SQuAD 2.0's unanswerable questions.")
+@click.option("--plot", "plot_path", type=click.Path(path_type=Path))
+def main(
+    data: Path, language: str, pipelines: list[Pipeline], haystack: str, unanswerable: bool, plot_path: Path | None
+) -> None:
+    articles = squad.load(data / "qa" / f"dev-xquad-{language}.json")
+    with scratch_engine() as engine:
+        scores = [measure(articles, engine, pipeline) for pipeline in pipelines]
+        if language == "en" and unanswerable:
+            squad2 = squad.load(data / "qa" / "dev-squad2-en.json")
+            impossible = [question for article in squad2 for question in article.questions if not question.answers]
+            print(f"  unanswerable questions refused {refused(load(engine, 'squad2', squad2), impossible, 'auto'):.1%}")
+    ours, questions = scores[0], [question for article in articles for question in article.questions]
+    for top_k in map(int, haystack.split(",")) if haystack and language == "en" else ():
+        ask = haystack_asker(articles, Settings().reader_en, top_k)
+        scores.append(theirs := score(f"Haystack top {top_k}", *timed(ask, questions), questions))
+        print(f"{theirs}   {theirs.median_ms / ours.median_ms:.1f}x and {theirs.p95_ms / ours.p95_ms:.1f}x our time")
+    if plot_path:
+        plot(scores, plot_path)
+
+
+if __name__ == "__main__":
+    main()

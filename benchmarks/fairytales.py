@@ -1,0 +1,54 @@
+"""FairytaleQA's explicit test questions, a story a memory, beside Haystack.
+
+python -m benchmarks.fairytales --data DATA
+"""
+
+import csv
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from benchmarks.answers import load, score, timed
+from benchmarks.common import data_option, scratch_engine
+from benchmarks.haystack_baseline import haystack_asker
+from knowqa_engine.settings import Settings
+from knowqa_engine.training.squad import Article, Paragraph, Question
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def _story(folder: Path, name: str) -> tuple[Article, list[Question]]:
+    sections = _rows(folder / "section-stories" / "test" / f"{name}-story.csv")
+    questions = [
+        Question(row["question"], tuple(filter(None, (row["answer1"], row["answer4"]))), 0)
+        for row in _rows(folder / "questions" / "test" / f"{name}-questions.csv")
+        if row["ex-or-im1"] == "explicit"
+    ]
+    return Article(name, tuple(Paragraph(" ".join(row["text"].split()), ()) for row in sections)), questions
+
+
+@click.command()
+@data_option
+def main(data: Path) -> None:
+    folder = data / "fairytaleqa"
+    names = sorted(path.name.removesuffix("-questions.csv") for path in (folder / "questions" / "test").iterdir())
+    stories = [_story(folder, name) for name in names]
+    questions = [question for _, theirs in stories for question in theirs]
+    with scratch_engine() as engine:
+
+        def knowqa(article: Article):
+            memory = load(engine, article.title, [article])
+            return lambda question: memory.ask(question).text
+
+        systems = {"knowqa": knowqa, "Haystack top 3": lambda article: haystack_asker([article], Settings().reader_en)}
+        for system, asker in systems.items():
+            texts, milliseconds = zip(*(timed(asker(article), theirs) for article, theirs in stories), strict=True)
+            print(score(system, [*chain(*texts)], [*chain(*milliseconds)], questions), f"  {len(questions)} questions")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from knowqa_engine import Engine
+from knowqa_engine.documents import Passage
+from knowqa_engine.recall.index import TextIndex
+from knowqa_engine.recall.search import recall
+from knowqa_engine.records import Episode
+from knowqa_engine.settings import Settings
+
+WORDS = ["anchor", "barrel", "cable", "derrick", "ёлка", "якорь"]
+texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join), min_size=1, max_size=6)
+
+
+def episodes(texts, first=0):
+    return [Episode(id, Passage(text), 1, "notes", None, datetime.now(UTC)) for id, text in enumerate(texts, first)]
+
+
+def index_of(episodes):
+    index = TextIndex()
+    index.update((), episodes)
+    return index
+
+
+@given(texts, texts, st.sampled_from(WORDS))
+def test_adding_and_removing_leaves_an_index_as_if_never_added(kept, passing, word):
+    fresh, used = index_of(episodes(kept)), index_of(episodes(kept) + episodes(passing, 100))
+    used.update(range(100, 100 + len(passing)), [])
+    ours, theirs = recall(word, [used]), recall(word, [fresh])
+    assert (ours.weights, ours.unknown) == (theirs.weights, theirs.unknown)
+    assert {hit.episode.id for hit in ours.hits} == {hit.episode.id for hit in theirs.hits}
+    assert used._codes.keys() == fresh._codes.keys()
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [("Two ships sailed.", "sailing ship"), ("Ёлка стоит.", "елки"), ("A café opened.", "cafe"), ("Пра́во.", "право")],
+)
+def test_forms_of_a_word_match(text, question):
+    (hit,) = recall(question, [index_of(episodes([text, "Something else."]))]).hits
+    assert hit.episode.text == text
+
+
+def test_the_cache_is_bounded_and_a_dropped_memory_still_answers(url):
+    with Engine.open(url, Settings(cache_chars=100_000)) as engine:
+        for number in [*range(8), 0]:
+            memory = engine.memory(f"chat {number}")
+            memory.add_text(f"The door code is 77{number}.", "door")
+            assert memory.ask("What is the door code?").text == f"77{number}"
+        assert len(engine.shelves._shelves) == 3

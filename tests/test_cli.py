@@ -1,0 +1,97 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from knowqa_engine.cli import main
+
+HANDBOOK = str(Path(__file__).parent.parent / "examples" / "handbook.md")
+
+
+@pytest.fixture
+def knowqa(url):
+    def run(*arguments, status=0, input=None, **settings):
+        result = CliRunner().invoke(main, arguments, input, {"KNOWQA_URL": url, **settings}, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout) if "--json" in arguments else result.output
+
+    return run
+
+
+def test_a_document_is_added_asked_about_and_removed(knowqa):
+    assert "Learned handbook.md" in knowqa("add", "--memory", "club", HANDBOOK)
+    assert "Already had" in knowqa("add", "--memory", "club", HANDBOOK)
+    answer = knowqa("ask", "--memory", "club", "--json", "How much do students pay?")
+    (citation,) = answer["citations"]
+    assert answer["text"] == "20 euros"
+    assert (citation["document"], citation["page"], citation["quote"]) == (
+        "handbook.md",
+        None,
+        "Students pay 20 euros.",
+    )
+    assert "confidence" in knowqa("ask", "--memory", "club", "--explain", "How much do students pay?")
+    assert "memory is empty" in knowqa("ask", "How much do students pay?")
+    knowqa("remove", "--memory", "club", "handbook.md")
+    assert knowqa("documents", "--memory", "club", "--json") == []
+
+
+def test_facts_are_told_listed_and_forgotten(knowqa):
+    fact = knowqa("tell", "--json", "--speaker", "Anna", "The", "boat", "is", "in", "the", "harbour.")
+    assert "Anna\tThe boat is in the harbour." in knowqa("facts")
+    assert "told by Anna" in knowqa("ask", "Where is the boat?")
+    knowqa("remove", "--fact", str(fact["id"]))
+    assert knowqa("facts") == "No facts.\n"
+
+
+def test_a_folder_is_added_without_hidden_files_and_despite_a_broken_one(knowqa, tmp_path):
+    files = {
+        "a/index.txt": "One.",
+        "b/index.txt": "Two.",
+        ".git/config": "Secret.",
+        "broken.pdf": "%PDF-1.7 and no more",
+    }
+    for name, text in files.items():
+        (tmp_path / "site" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "site" / name).write_text(text)
+    assert "Cannot read site/broken.pdf" in knowqa("add", str(tmp_path / "site"), status=1)
+    assert [each["name"] for each in knowqa("documents", "--json")] == ["site/a/index.txt", "site/b/index.txt"]
+
+
+def test_a_memory_moves_through_an_export(knowqa, tmp_path):
+    knowqa("add", HANDBOOK)
+    knowqa("export", str(tmp_path / "memory.json"))
+    assert "Imported 1 documents" in knowqa("import", "--memory", "copy", str(tmp_path / "memory.json"))
+    assert knowqa("export", "--memory", "copy") == (tmp_path / "memory.json").read_text()
+
+
+def test_a_chat_tells_asks_and_outlives_a_mistake(knowqa):
+    said = knowqa("chat", "--speaker", "Anna", input="/add nowhere.txt\nMy locker is 42.\nwhat is my locker\n/quit\n")
+    assert "Cannot open nowhere.txt" in said
+    assert '42\n  "My locker is 42."' in said
+
+
+def test_escape_sequences_in_a_name_do_not_reach_the_terminal(knowqa, tmp_path):
+    (path := tmp_path / "a\x1b]0;title\x07.txt").write_text("Some words.")
+    assert "a\ufffd]0;title\ufffd.txt" in knowqa("add", str(path))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings", "message"),
+    [
+        (("ask", " "), {}, "The question is empty"),
+        (("remove", "nothing.pdf"), {}, "has no document"),
+        (("remove", "--fact", str(2**70)), {}, "has no fact"),
+        (("facts",), {"KNOWQA_URL": "nonsense"}, "not a URL"),
+        (("facts",), {"KNOWQA_DEVICE": "tpu"}, "KNOWQA_DEVICE"),
+    ],
+)
+def test_a_mistake_gives_one_clear_message(knowqa, arguments, settings, message):
+    assert message in knowqa(*arguments, status=1, **settings)
+
+
+def test_the_command_line_starts_without_heavy_libraries():
+    code = "import sys, knowqa_engine.cli; print(*{'torch', 'numpy', 'sqlalchemy', 'telegram'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

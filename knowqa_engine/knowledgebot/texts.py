@@ -1,33 +1,56 @@
-"""Knowledgebot's answer from text: recall, then the layout or the reader."""
+"""Knowledgebot's answer from text: recall, then the layout or the reader, then the other language's passages."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from knowqa_engine.answer import Answer
-from knowqa_engine.calibration import ASSETS, Calibrator
-from knowqa_engine.knowledgebot.reader import Reader
-from knowqa_engine.knowledgebot.reading import Reading
+from knowqa_engine.knowledgebot.reading import SURE
+from knowqa_engine.knowledgebot.readings import encoder_spec, reading, specs
 from knowqa_engine.knowledgebot.structured import answer_from_structure
-from knowqa_engine.models import Models, once
+from knowqa_engine.language.detection import question_language
+from knowqa_engine.models import Models
+from knowqa_engine.recall.crossing import recall_across
 from knowqa_engine.recall.index import TextIndex
-from knowqa_engine.recall.reranker import Reranker
-from knowqa_engine.recall.search import recall, refusal
-from knowqa_engine.transformer.spec import ModelSpec
+from knowqa_engine.recall.search import recall, recall_in, refusal
+from knowqa_engine.transformer.loading import fetch_transformer
+
+_OTHER_LANGUAGE = {"en": "ru", "ru": "en"}
 
 
 def answer_from_text(question: str, indexes: Sequence[TextIndex], models: Models) -> Answer:
     recalled = recall(question, indexes)
-    if not recalled.hits:
-        return refusal(recalled)
-    return answer_from_structure(question, recalled) or english_reading(models).answer(question, recalled)
+    if structured := answer_from_structure(question, recalled):
+        return structured
+    language = question_language(question)
+    other = _OTHER_LANGUAGE[language]
+    has_other = any(index.languages[other] for index in indexes)
+    if language != "en" or has_other:
+        recalled = recall_in(language, question, indexes)
+    answer = reading(models, language).answer(question, recalled) if recalled.hits else refusal(recalled)
+    # An unsure answer that leaves a word of the question unexplained may be about something else.
+    is_settled = answer.text is not None and (answer.confidence >= SURE or not recalled.unknown)
+    if is_settled or not has_other or not recalled.weights:
+        return answer
+    foreign = _answer_across(question, indexes, other, models)
+    better = max(answer, foreign, key=lambda each: (each.confidence, each.closest is not None))
+    steps = (*answer.explanation, "turned to the passages in the other language", *foreign.explanation)
+    return replace(better, explanation=steps)
 
 
-def english_reading(models: Models) -> Reading:
-    return Reading(
-        Reader(models.transformer(ModelSpec(models.settings.reader_en, "spans"))),
-        Reranker(models.transformer(ModelSpec(models.settings.reranker, "relevance"))),
-        once(Calibrator.load, ASSETS / "confidence" / "en.safetensors"),
-    )
+def _answer_across(question: str, indexes: Sequence[TextIndex], language: str, models: Models) -> Answer:
+    encoder = models.transformer(encoder_spec(models.settings))
+    recalled = recall_across(question, indexes, language, models.vectors, encoder)
+    # Translated words match more loosely than a question's own.
+    return replace(reading(models, "ru"), wary=True).answer(question, recalled)
 
 
 def warm_up(models: Models) -> None:
-    english_reading(models)
+    """Loads the English models. The others take as much memory again, so they wait for Russian to be met."""
+    reading(models, "en")
+
+
+def fetch(models: Models) -> None:
+    """Downloads and converts every hub model, so that no later question needs the network."""
+    settings = models.settings
+    for spec in (*specs(settings, "en"), *specs(settings, "ru"), encoder_spec(settings)):
+        fetch_transformer(spec, models.device, settings.cache_dir)

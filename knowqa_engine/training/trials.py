@@ -16,6 +16,7 @@ from knowqa_engine.training.squad import Article, Paragraph, Question
 Kind = Literal["answerable", "off_topic", "unanswerable"]
 Source = tuple[str, Paragraph]  # a paragraph and its article's title
 
+_FAR_ID = 1_000_000  # above the ids of any trial's episodes
 _NAME = re.compile(r"(?<=\s)[A-ZА-Я][a-zа-я]{2,}")
 _NUMBER = re.compile(r"\b\d+\b")
 _AUXILIARY = re.compile(r"\b(is|are|was|were|did|does|do|has|have|can)\b(?! not)")
@@ -39,6 +40,10 @@ def trials(articles: Sequence[Article], count: int, rng: random.Random) -> Itera
         for trial in _trials_of(held, sources, rng):
             made += 1
             yield trial
+
+
+def index_of(articles: Sequence[Article]) -> TextIndex:
+    return _index([(article.title, paragraph) for article in articles for paragraph in article.paragraphs], _FAR_ID)
 
 
 def _neighbours(sources: list[Source], size: int, rng: random.Random) -> list[Source]:
@@ -91,9 +96,11 @@ def _spoiled(question: str, paragraph: Paragraph, other: Paragraph, rng: random.
     return rng.choice(options) if options else None
 
 
-def _index(held: list[Source]) -> TextIndex:
+def _index(held: list[Source], first_id: int = 0) -> TextIndex:
     now = datetime.now(UTC)
     passages = [(title, each) for title, p in held if p.text.strip() for each in read_text(p.text).passages]
     index = TextIndex()
-    index.update((), [Episode(id, passage, 0, title, None, now) for id, (title, passage) in enumerate(passages)])
+    index.update(
+        (), [Episode(id, passage, 0, title, None, now) for id, (title, passage) in enumerate(passages, first_id)]
+    )
     return index

@@ -1,0 +1,59 @@
+"""Trains the Russian reader's adapter: a pass over the English questions, then one that mixes Russian in."""
+
+import random
+from pathlib import Path
+
+import torch
+
+from knowqa_engine.knowledgebot.readings import ADAPTER, MULTILINGUAL
+from knowqa_engine.training import treebank
+from knowqa_engine.training.code_switching import Switcher
+from knowqa_engine.training.lora import Student
+from knowqa_engine.training.reader_data import taught
+from knowqa_engine.training.reader_examples import Example, examples
+
+SEED = 0
+# The base's last layer serves its relevance score, and leaves the tokens nearly alike.
+LAYERS = 11
+FROZEN_LAYERS = 2
+WARM_UP = 0.03
+# The share of each set that the second pass takes again.
+ENGLISH = {"train-newwiki-en": 1.0, "train-reddit-en": 0.75, "train-tydi-en": 0.75}
+RUSSIAN_REPEATS = 3
+SWITCHED_QUESTIONS, SWITCHED_TEXTS = 0.22, 0.12
+
+
+def train(data: Path, out: Path) -> None:
+    """Writes the adapter into the folder `out`. The confidence must then be fitted again."""
+    torch.manual_seed(SEED)
+    student = Student(MULTILINGUAL, LAYERS, FROZEN_LAYERS)
+    english_pass(student, data, random.Random(SEED))
+    mixed_pass(student, data, random.Random(SEED + 1))
+    student.save(out / ADAPTER.name)
+
+
+def english_pass(student: Student, data: Path, rng: random.Random) -> None:
+    lessons = [example for name in ENGLISH for example in examples(taught(data, name), rng)]
+    rng.shuffle(lessons)
+    student.fit(lessons, lambda done: min((done + 1e-3) / WARM_UP, 1), rng)
+
+
+def mixed_pass(student: Student, data: Path, rng: random.Random) -> None:
+    russian = taught(data, "train-tydi-ru")
+    trees = [tree for path in sorted((data / "ud").glob("train-ru_*")) for tree in treebank.read(path)]
+    sentences = [" ".join(token.form for token in tree) for tree in trees]
+    switcher = Switcher([*sentences, *(article.text for article in russian)], rng)
+
+    def switched(example: Example) -> Example:
+        example = switcher.question(example) if rng.random() < SWITCHED_QUESTIONS else example
+        return switcher.text(example) if rng.random() < SWITCHED_TEXTS else example
+
+    lessons = [
+        switched(example)
+        for name, share in ENGLISH.items()
+        for example in examples(taught(data, name), rng)
+        if rng.random() < share
+    ]
+    lessons += examples(russian * RUSSIAN_REPEATS, rng)
+    rng.shuffle(lessons)
+    student.fit(lessons, lambda done: min((done + 1e-3) / WARM_UP, 1 - done), rng)

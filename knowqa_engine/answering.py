@@ -8,6 +8,10 @@ from functools import reduce
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.consolidation import Consolidation
 from knowqa_engine.knowledgebot import texts
+from knowqa_engine.knowledgebot.episodic import EpisodicMemory
+from knowqa_engine.knowledgebot.evidence import answer_from_facts
+from knowqa_engine.knowledgebot.facts import load_network
+from knowqa_engine.knowledgebot.question import is_personal
 from knowqa_engine.models import Models
 from knowqa_engine.precedence import reconcile
 from knowqa_engine.recall.search import recall
@@ -16,6 +20,15 @@ from knowqa_engine.recall.shelves import Shelf, Shelves
 
 def warm_up(models: Models) -> None:
     texts.warm_up(models)
+    models.parser.load("en")
+    load_network(models)
+
+
+def fetch(models: Models) -> None:
+    texts.fetch(models)
+    if models.settings.parser == "official":
+        for language in ("en", "ru"):
+            models.parser.load(language)
 
 
 @dataclass(frozen=True)
@@ -36,11 +49,15 @@ class Answering:
 
     def _knowledgebot(self, question: str) -> Answer:
         answers = [texts.answer_from_text(question, [shelf.documents for shelf in self.visible], self.models)]
-        answers += [
-            texts.answer_from_text(question, [shelf.facts], self.models)
-            for shelf in self.visible
-            if shelf.facts.entries
-        ]
+        for shelf in self.visible:
+            if shelf.facts.entries:
+                self._learn(shelf)
+                with self.shelves.view(shelf, EpisodicMemory) as episodic:
+                    answer = answer_from_facts(question, self.asker, episodic, self.models)
+                # A fact may have the words in another form or language. But only the network knows who "I" is.
+                if answer is None and answers[0].text is None and not is_personal(question):
+                    answer = texts.answer_from_text(question, [shelf.facts], self.models)
+                answers += filter(None, [answer])
         return self._reconciled(answers)
 
     def _brain2text(self, question: str) -> Answer:
@@ -48,15 +65,18 @@ class Answering:
         from knowqa_engine.brain2text.knowledge import Knowledge
 
         for shelf in self.visible:
-            # The passages that matter most are learned now, if slow learning has not reached them.
-            recalled = [hit.episode.id for hit in recall(question, [shelf.documents]).hits]
-            name = shelf.state.name
-            if self.consolidation.learn_facts(name) | self.consolidation.learn_passages(name, recalled):
-                self.shelves.refresh(shelf.state)
+            self._learn(shelf, [hit.episode.id for hit in recall(question, [shelf.documents]).hits])
         with ExitStack() as stack:
             in_lock_order = sorted(self.visible, key=lambda shelf: shelf.state.id)
             knowledge = [stack.enter_context(self.shelves.view(shelf, Knowledge)) for shelf in in_lock_order]
             return self._reconciled(pipeline.answers(question, self.asker, knowledge, self.models))
+
+    def _learn(self, shelf: Shelf, passages: Sequence[int] = ()) -> None:
+        """Consolidates now what this question cannot do without. Facts are behind only after a removal or a kill."""
+        name = shelf.state.name
+        learned = self.consolidation.learn_facts(name)
+        if (passages and self.consolidation.learn_passages(name, passages)) or learned:
+            self.shelves.refresh(shelf.state)
 
     def _reconciled(self, answers: Sequence[Answer]) -> Answer:
         return reduce(reconcile, map(self._with_libraries, answers))

@@ -60,10 +60,10 @@ class Inquiry:
         hits = self.recalled.hits
         glance = _best_sentences(hits[0])
         self._read(reader, 0, glance)
-        yield f"read the {len(glance)} best of the best passage's {len(hits[0].sentences)} sentences"
+        yield "read the closest sentences"
         if len(glance) < len(hits[0].sentences):
             self._read(reader, 0, range(len(hits[0].sentences)))
-            yield "read that passage whole"
+            yield "read their whole passage"
         unread = list(range(1, len(hits)))
         if reranker:
             for rank, hit in enumerate(hits[:RERANKED_PASSAGES]):
@@ -72,10 +72,10 @@ class Inquiry:
             by_relevance = sorted(self.relevance, key=lambda rank: -self.relevance[rank])
             unread = [rank for rank in by_relevance if rank and self.relevance[rank] > floor]
             if not unread:
-                yield "the reranker found no other passage worth reading"
+                yield "found no other passage worth reading"
         for rank in unread[:FURTHER_READINGS]:
             self._read(reader, rank, range(len(hits[rank].sentences)))
-            yield f"read passage {rank + 1} of {len(hits)}"
+            yield "read another passage"
 
     def _read(self, reader: Reader, rank: int, numbers: Sequence[int]) -> None:
         hit = self.recalled.hits[rank]

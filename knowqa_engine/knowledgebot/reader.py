@@ -57,14 +57,18 @@ class Reader:
             limits = allowed[region[tokens[first]]]
             span = _whole_units(text, (int(offsets[tokens[first], 0]), int(offsets[tokens[last], 1])), limits)
             overlapping = margins[: last + 1, first:]
-            found.append(ScoredSpan(span, float(margin), float(np.exp(overlapping - best).sum() / total)))
+            if any(map(str.isalnum, text[slice(*span)])):
+                found.append(ScoredSpan(span, float(margin), float(np.exp(overlapping - best).sum() / total)))
             overlapping[:] = -np.inf
         return found
 
 
 def _whole_units(text: str, span: Span, limits: Span) -> Span:
     start, end = max(span[0], limits[0]), span[1]
-    start += len(text[start:end]) - len(text[start:end].lstrip())
+    start += len(text[start:end]) - len(text[start:end].lstrip(" \n,;:"))
+    end = start + len(text[start:end].rstrip(" \n,;:"))
+    if end == limits[1]:
+        end -= text[start:end].endswith(".")  # the sentence's full stop
     for unit in _UNIT.finditer(text, *limits):
         if unit.start() < start < unit.end():
             start = unit.start()

@@ -12,7 +12,7 @@ from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.recall.search import Recalled, refusal
 
 PIPELINE = "knowledgebot"
-SURE = 0.7
+SURE = 0.8
 MAX_ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.05
 LATER_STATEMENTS_READ = 3
@@ -47,7 +47,7 @@ class Reading:
                 continue
             probabilities = self.calibrator.probabilities(signals(inquiry)).tolist()
             ranked = sorted(zip(probabilities, inquiry.candidates, strict=True), key=lambda pair: -pair[0])
-            steps.append(f"{step}: {ranked[0][1].text!r} at {ranked[0][0]:.2f}")
+            steps.append(f"{step}: {ranked[0][1].text!r}, {ranked[0][0]:.0%} likely")
             if ranked[0][0] >= SURE and (inquiry.relevance or not self.wary):
                 break
         if not ranked or ranked[0][0] < self.calibrator.threshold[0]:

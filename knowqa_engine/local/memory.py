@@ -200,7 +200,8 @@ class LocalMemory(Memory):
         if learn_facts:
             with self._background.paused():
                 self._consolidation.learn_facts(self.name)
-        self._shelves.refresh(after)
+        if removed or not learn_facts:  # told facts are cheap enough to index together, at the next question
+            self._shelves.refresh(after)
         if removed:
             self._database.scrub()
 

@@ -11,7 +11,7 @@ from knowqa_engine.records import CONTEXT_FACTS, Episode
 from knowqa_engine.store import memories
 from knowqa_engine.store.episodes import EPISODES, IS_FACT, episode_of
 from knowqa_engine.store.memories import MemoryState
-from knowqa_engine.store.tables import episodes, mlsus, triplets
+from knowqa_engine.store.tables import Id, episodes, mlsus, triplets
 from knowqa_engine.store.tables import memories as memory_table
 
 Kind = Literal["triplets", "mlsus"]
@@ -36,32 +36,40 @@ class Batch:
     earlier: list[Rows]  # the triplets of the facts just before
 
 
-def _not_at(version: str | sa.BindParameter) -> sa.ColumnElement[bool]:
-    return (episodes.c.model < version) | (episodes.c.model > version)  # unlike !=, this can use the index
+def _not_at(version: str | sa.BindParameter) -> tuple[sa.ColumnElement[bool], ...]:
+    """The two halves of !=. Each can use the index."""
+    return episodes.c.model < version, episodes.c.model > version
 
 
 def memories_behind(connection: sa.Connection, version: str) -> list[str]:
-    behind = sa.exists().where(episodes.c.memory_id == memory_table.c.id, _not_at(version))
+    behind = sa.exists().where(episodes.c.memory_id == memory_table.c.id, sa.or_(*_not_at(version)))
     return list(connection.scalars(sa.select(memory_table.c.name).where(behind)))
+
+
+# Every `tell` runs these, and building a statement takes longer than running it.
+_FACTS = (episodes.c.memory_id == memories.id_of(sa.bindparam("memory")), IS_FACT)
+_FIRST = sa.bindparam("first", type_=Id)
+_IDS = sa.select(episodes.c.id)
+_PENDING_FACTS = sa.union_all(*(_IDS.where(*_FACTS, side) for side in _not_at(sa.bindparam("version"))))
+_FACTS_FROM = EPISODES.where(*_FACTS, episodes.c.id >= _FIRST).order_by(episodes.c.id).limit(_BATCH_ROWS)
+_FACTS_BEFORE = _IDS.where(*_FACTS, episodes.c.id < _FIRST).order_by(episodes.c.id.desc()).limit(CONTEXT_FACTS)
 
 
 def pending_facts(connection: sa.Connection, memory: str, version: str, max_chars: int) -> Batch:
     """The first fact that is not learned, and the unbroken run of such facts after it."""
-    theirs = (episodes.c.memory_id == memories.id_of(memory), IS_FACT)
-    first = min(connection.scalars(sa.select(episodes.c.id).where(*theirs, _not_at(version))), default=None)
+    first = min(connection.scalars(_PENDING_FACTS, {"memory": memory, "version": version}), default=None)
     if first is None:
         return Batch([], 0, [])
-    following = EPISODES.where(*theirs, episodes.c.id >= first).order_by(episodes.c.id).limit(_BATCH_ROWS)
-    rows = takewhile(lambda row: row.model != version, connection.execute(following).all())
-    before = sa.select(episodes.c.id).where(*theirs, episodes.c.id < first).order_by(episodes.c.id.desc())
-    earlier = rows_of(connection, "triplets", connection.scalars(before.limit(CONTEXT_FACTS)).all())
+    place = {"memory": memory, "first": first}
+    rows = takewhile(lambda row: row.model != version, connection.execute(_FACTS_FROM, place).all())
+    earlier = rows_of(connection, "triplets", connection.scalars(_FACTS_BEFORE, place).all())
     return _batch(connection, memory, rows, max_chars, list(earlier.values()))
 
 
 def pending_passages(
     connection: sa.Connection, memory: str, version: str, max_chars: int, only: Collection[int] | None
 ) -> Batch:
-    query = EPISODES.where(episodes.c.memory_id == memories.id_of(memory), ~IS_FACT, _not_at(version))
+    query = EPISODES.where(episodes.c.memory_id == memories.id_of(memory), ~IS_FACT, sa.or_(*_not_at(version)))
     rows = connection.execute((query if only is None else query.where(episodes.c.id.in_(only))).limit(_BATCH_ROWS))
     return _batch(connection, memory, rows.all(), max_chars, [])
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from knowqa_engine.knowledgebot.openie import extract, question_words
+from knowqa_engine.knowledgebot.openie import extract
+from knowqa_engine.knowledgebot.question import question_words
 from knowqa_engine.knowledgebot.triplet import KINDS, ROLES, Triplet
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.parser import Parser
@@ -139,7 +140,7 @@ def test_role_and_kind_of_the_last_argument(parser: Parser, text: str, role: str
 def test_a_question_shares_the_subjects_lemmas(
     parser: Parser, statement: str, question: str, speaker: str | None
 ) -> None:
-    asked = {found for _, found in question_words(parser.parse([question])[0][0], speaker)}
+    asked = {found for _, found in question_words(question, speaker)}
     assert asked >= set(told(parser, statement, speaker=speaker)[0].agent.lemmas)
 
 

@@ -1,4 +1,4 @@
-"""Turns a phrase into a mention, and a question into words that can be compared with mentions."""
+"""Turns a phrase into a mention."""
 
 import re
 
@@ -8,7 +8,7 @@ from knowqa_engine.knowledgebot.triplet import Mention
 from knowqa_engine.language.lemmas import fold, lemma
 from knowqa_engine.language.tokens import token_spans
 from knowqa_engine.language.tree import Tree, among, is_punctuation
-from knowqa_engine.language.ud import Sentence, Word
+from knowqa_engine.language.ud import Word
 
 _VALUE = re.compile(r"\d|\w@\w|://")
 _SOMEBODY = Mention("I", ("i",), "i", "name")
@@ -23,18 +23,6 @@ def person(name: str | None) -> Mention:
 def _name_words(name: str) -> list[str]:
     forms = (name[start:end] for start, end in token_spans(name, 0, len(name)))
     return [form for form in forms if any(map(str.isalnum, form))]
-
-
-def question_words(sentence: Sentence, asker: str | None) -> list[tuple[str, str]]:
-    """The lower-case form and the lemma of each word. The asker's name stands in for "I", "me" and "my"."""
-    first_person = Tree(sentence).grammar.first_person
-    pairs: list[tuple[str, str]] = []
-    for word in sentence.words:
-        if among(word, first_person):
-            pairs += zip(map(fold, _name_words(asker or "") or [word.form]), person(asker).lemmas, strict=True)
-        elif not is_punctuation(word):
-            pairs.append((fold(word.form), word.lemma))
-    return pairs
 
 
 def mentions(tree: Tree, phrase: Phrase, context: Context) -> tuple[Mention, ...]:

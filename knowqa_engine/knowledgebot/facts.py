@@ -1,0 +1,165 @@
+"""Knowledgebot's answer from told facts: the network's conclusion, in the words of the facts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from knowqa_engine.answer import Answer, Citation
+from knowqa_engine.calibration import ASSETS
+from knowqa_engine.knowledgebot.contrast import contrast
+from knowqa_engine.knowledgebot.encoding import SUBJECT, encode
+from knowqa_engine.knowledgebot.episodic import EpisodicMemory, Trace, is_content
+from knowqa_engine.knowledgebot.outcomes import MAX_HOPS, Conclusion
+from knowqa_engine.knowledgebot.question import is_personal, question_words
+from knowqa_engine.knowledgebot.reading import PIPELINE
+from knowqa_engine.knowledgebot.triplet import Mention
+from knowqa_engine.language.detection import question_language
+from knowqa_engine.language.en import closed as english
+from knowqa_engine.language.ru import closed as russian
+from knowqa_engine.language.segment import Span, sentence_spans
+from knowqa_engine.models import Models, once
+from knowqa_engine.records import Episode
+
+if TYPE_CHECKING:
+    from knowqa_engine.knowledgebot.network.model import Network
+
+_CLOSED = {"en": english, "ru": russian}
+_ANTECEDENT_REACH = 20  # triplets with the same head
+
+
+@dataclass(frozen=True)
+class Reasoned:
+    """`answer.text` is None for the outcomes "unknown" and "read"; the citations then say where to read."""
+
+    outcome: str
+    probability: float
+    answer: Answer
+    source: Episode | None  # the fact that says the answer
+    attention: dict[Episode, float]  # for each candidate fact, its highest probability at any hop
+    is_doubtful: bool = False  # the question names something other than the chain does
+
+
+def weights_folder(models: Models) -> Path:
+    return models.settings.knowledgebot or ASSETS / "knowledgebot"
+
+
+def load_network(models: Models) -> "Network":
+    from knowqa_engine.knowledgebot.network.model import Network
+
+    return once(Network.load, weights_folder(models), models.vectors.dim, models.device)
+
+
+def reason(
+    question: str, asker: str | None, memory: EpisodicMemory, models: Models, max_hops: int = MAX_HOPS
+) -> Reasoned | None:
+    """None if no fact shares a word with the question."""
+    words = question_words(question, asker)
+    candidates = memory.candidates(base for _, base in words if is_content(base))
+    if is_personal(question):
+        candidates = [each for each in candidates if not _is_anothers(memory.episodes[each.position[0]], asker)]
+    if not candidates:
+        return None
+    encoded, vocabulary = encode(words, candidates, memory)
+    conclusion = load_network(models).conclude(encoded, models.vectors.embed(vocabulary), max_hops)
+    chain = [candidates[number] for number in conclusion.chain]
+    steps = tuple(
+        f"hop {hop}: <{trace.triplet.subject}, {trace.triplet.relation}, {trace.triplet.object}>, {probability:.0%} likely"
+        for hop, (trace, probability) in enumerate(zip(chain, conclusion.hop_probabilities, strict=True), 1)
+    )
+    by_attention = sorted(zip(conclusion.attention, candidates, strict=True), key=lambda pair: pair[0])
+    attention = {memory.episodes[trace.position[0]]: probability for probability, trace in by_attention}
+    if conclusion.outcome == "unknown":
+        return Reasoned("unknown", conclusion.probability, Answer(None, explanation=steps), None, attention)
+    text, citations, said = _worded(conclusion, chain, memory, question_language(question))
+    answer = Answer(text, said.quote, conclusion.probability, PIPELINE, citations, explanation=steps)
+    source = memory.episodes[said.episode]
+    differs = contrast(question, asker, {each.episode for each in citations}, memory, models.vectors).is_marked
+    return Reasoned(conclusion.outcome, conclusion.probability, answer, source, {source: 0.0} | attention, differs)
+
+
+def _is_anothers(fact: Episode, asker: str | None) -> bool:
+    """Whether somebody else told it of themselves. The words of names cannot tell Anna from Anna Lee; speakers can."""
+    return fact.speaker != asker and is_personal(fact.text) and not (asker and asker.lower() in fact.text.lower())
+
+
+def _worded(
+    conclusion: Conclusion, chain: Sequence[Trace], memory: EpisodicMemory, language: str
+) -> tuple[str | None, tuple[Citation, ...], Citation]:
+    """The answer's text, the chain of facts, and the sentence that says the answer."""
+    cited = {(citation.episode, citation.quote): citation for trace in chain for citation in _cite(trace, memory)}
+    said, named = next(reversed(cited.values())), []
+    for hop, slot in conclusion.slots if conclusion.outcome in ("mention", "list", "count") else ():
+        trace = chain[hop]
+        mention = trace.triplet.mentions[slot - SUBJECT]
+        together = _said_together(trace, slot - SUBJECT, memory) if conclusion.outcome == "mention" else []
+        if source := _source(trace, mention, memory):
+            said = _quote(source, memory, [mention, *together] if source == trace else [mention])
+            cited[said.episode, said.quote] = said
+        named.append(said.quote[slice(*said.highlight)] if source and said.highlight else mention.text)
+    closed, members = _CLOSED[language], list(dict.fromkeys(named))
+    match conclusion.outcome:
+        case "mention" | "list":
+            text = ", ".join(members) or closed.WORDS["nothing"]
+        case "count":
+            text = closed.NUMBERS[len(members)] if len(members) < len(closed.NUMBERS) else str(len(members))
+        case "path":
+            text = ", ".join(closed.WORDS[way] for way in conclusion.directions)
+        case outcome:
+            text = closed.WORDS.get(outcome)
+    return text, tuple(cited.values()), said
+
+
+def _cite(trace: Trace, memory: EpisodicMemory) -> list[Citation]:
+    """The triplet's sentence, after those that name what its pronouns stand for."""
+    borrowed = [trace.triplet.agent, *(each.mention for each in trace.triplet.arguments if each.marker != "there")]
+    sources = {source.position: source for mention in borrowed if (source := _source(trace, mention, memory))}
+    return [_quote(each, memory) for _, each in sorted((sources | {trace.position: trace}).items())]
+
+
+def _source(trace: Trace, mention: Mention, memory: EpisodicMemory) -> Trace | None:
+    """The triplet whose sentence spells the mention out. There is none for the speaker."""
+    episode, _ = _sentence(trace, memory)
+    if not mention.text or mention.text == episode.speaker:
+        return None
+    earlier = memory.before(mention.head, trace.position, _ANTECEDENT_REACH)
+    spelled = (each for each in (trace, *earlier) if mention in each.triplet.mentions and _find(each, mention, memory))
+    return next(spelled, None)
+
+
+def _said_together(trace: Trace, index: int, memory: EpisodicMemory) -> list[Mention]:
+    """What belongs in one answer with a mention: the rest of "milk and eggs", or the hour after a day."""
+    mentions = trace.triplet.mentions
+    conjuncts = [
+        other.triplet.mentions
+        for other in memory.traces(trace.position[0])
+        if (other.triplet.sentence, other.triplet.predicate) == (trace.triplet.sentence, trace.triplet.predicate)
+        and (other.triplet.conjunct or trace.triplet.conjunct)
+    ]
+    rest = mentions[:index] + mentions[index + 1 :]
+    together = [
+        theirs[index] for theirs in conjuncts if theirs[:index] + theirs[index + 1 :] == rest and theirs != rest
+    ]
+    following = trace.triplet.arguments[index : index + 1]
+    if index and mentions[index].kind == "time":
+        together += [each.mention for each in following if each.role == "time" and each.marker in ("at", "в")]
+    return together
+
+
+def _sentence(trace: Trace, memory: EpisodicMemory) -> tuple[Episode, Span]:
+    episode = memory.episodes[trace.position[0]]
+    spans = sentence_spans(episode.text)
+    return episode, spans[min(trace.triplet.sentence, len(spans) - 1)]
+
+
+def _find(trace: Trace, mention: Mention, memory: EpisodicMemory) -> Span | None:
+    episode, span = _sentence(trace, memory)
+    found = re.compile(rf"(?<!\w){re.escape(mention.text)}(?!\w)").search(episode.text, *span)
+    return found and found.span()
+
+
+def _quote(trace: Trace, memory: EpisodicMemory, answer: Sequence[Mention] = ()) -> Citation:
+    episode, span = _sentence(trace, memory)
+    ends = [end for mention in answer for end in _find(trace, mention, memory) or ()]
+    return episode.cite(*span, (min(ends), max(ends)) if ends else None)

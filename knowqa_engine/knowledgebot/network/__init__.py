@@ -1,0 +1,1 @@
+"""The learned modules of Knowledgebot, in torch."""

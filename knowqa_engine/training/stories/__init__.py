@@ -1,0 +1,1 @@
+"""Stories that teach Knowledgebot: bAbI, everyday ones generated from templates, and real sentences."""

@@ -15,7 +15,7 @@ run: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/knowqa fetch
-	$(BIN)/pytest -q $(PYTEST_OPTIONS)
+	$(BIN)/pytest -q -rs $(PYTEST_OPTIONS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -12,10 +12,16 @@ from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.knowledgebot.evidence import answer_from_facts
 from knowqa_engine.knowledgebot.facts import load_network
 from knowqa_engine.knowledgebot.question import is_personal
+from knowqa_engine.language.detection import question_language
 from knowqa_engine.models import Models
 from knowqa_engine.precedence import reconcile
 from knowqa_engine.recall.search import recall
 from knowqa_engine.recall.shelves import Shelf, Shelves
+
+# `auto` asks Knowledgebot first: it is the more accurate and the faster. Below the first confidence it also asks
+# Brain2Text, whose answer it takes from the second on.
+DOUBTFUL = 0.3
+CONVINCING = 0.5
 
 
 def warm_up(models: Models) -> None:
@@ -45,7 +51,12 @@ class Answering:
             return Answer(None, refusal="empty_memory")
         if pipeline == "brain2text":
             return self._brain2text(question)
-        return self._knowledgebot(question)
+        answer = self._knowledgebot(question)
+        if pipeline == "auto" and _wants_second_opinion(question, answer):
+            second = self._brain2text(question)
+            if second.confidence >= CONVINCING and all(each.document for each in second.citations):
+                return second
+        return answer
 
     def _knowledgebot(self, question: str) -> Answer:
         answers = [texts.answer_from_text(question, [shelf.documents for shelf in self.visible], self.models)]
@@ -96,3 +107,10 @@ class Answering:
             closest=answer.closest and named(answer.closest),
             alternatives=tuple(map(self._with_libraries, answer.alternatives)),
         )
+
+
+def _wants_second_opinion(question: str, answer: Answer) -> bool:
+    """Only on documents. The English reader was taught when a text has no answer, so its refusal stands."""
+    if answer.text is not None:
+        return answer.confidence < DOUBTFUL and all(each.document for each in answer.citations)
+    return bool(answer.closest and answer.closest.document) and question_language(question) != "en"

@@ -65,8 +65,8 @@ def reason(
     conclusion = load_network(models).conclude(encoded, models.vectors.embed(vocabulary), max_hops)
     chain = [candidates[number] for number in conclusion.chain]
     steps = tuple(
-        f"hop {hop}: <{trace.triplet.subject}, {trace.triplet.relation}, {trace.triplet.object}>, {probability:.0%} likely"
-        for hop, (trace, probability) in enumerate(zip(chain, conclusion.hop_probabilities, strict=True), 1)
+        f"hop {hop}: <{each.triplet.subject}, {each.triplet.relation}, {each.triplet.object}>, {chance:.0%} likely"
+        for hop, (each, chance) in enumerate(zip(chain, conclusion.hop_probabilities, strict=True), 1)
     )
     by_attention = sorted(zip(conclusion.attention, candidates, strict=True), key=lambda pair: pair[0])
     attention = {memory.episodes[trace.position[0]]: probability for probability, trace in by_attention}

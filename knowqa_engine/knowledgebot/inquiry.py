@@ -11,9 +11,11 @@ from knowqa_engine.recall.index import Hit
 from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.recall.search import Recalled
 
-GLANCE_CHARS = 420
-RERANKED_PASSAGES = 5
-FURTHER_READINGS = 2
+GLANCE_CHARS = 460
+GLANCE_SENTENCES = 3
+NEIGHBOUR_BONUS = 0.35
+RERANKED_PASSAGES = 8
+FURTHER_READINGS = 3
 # A passage this many logits below the reranker's best is not worth reading.
 RERANK_GAP = 7.0
 
@@ -104,8 +106,16 @@ def _heading(hit: Hit) -> str:
 
 
 def _best_sentences(hit: Hit) -> list[int]:
-    """The best sentence, and the next best if both are short. With no second match, a neighbour gives context."""
+    """The best sentence, and up to two more that fit. Its neighbours are favoured, since they give it context."""
     scores, best = hit.sentence_scores, hit.best_sentence
-    two = sorted(range(len(scores)), key=lambda number: (-scores[number], abs(number - best - 0.1)))[:2]
-    fits = sum(end - start for start, end in map(hit.sentences.__getitem__, two)) <= GLANCE_CHARS
-    return sorted(two) if fits else [best]
+
+    def promise(number: int) -> tuple[float, float]:
+        return scores[number] + NEIGHBOUR_BONUS * scores[best] * (abs(number - best) == 1), -abs(number - best - 0.1)
+
+    taken, room = [best], GLANCE_CHARS - (hit.sentences[best][1] - hit.sentences[best][0])
+    for number in sorted(set(range(len(scores))) - {best}, key=promise, reverse=True):
+        start, end = hit.sentences[number]
+        if end - start <= room and len(taken) < GLANCE_SENTENCES:
+            taken.append(number)
+            room -= end - start
+    return sorted(taken)

@@ -13,6 +13,7 @@ from knowqa_engine.recall.search import Recalled, refusal
 
 PIPELINE = "knowledgebot"
 SURE = 0.8
+WARY_THRESHOLD = 0.5
 MAX_ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.05
 LATER_STATEMENTS_READ = 3
@@ -23,7 +24,7 @@ class Reading:
     reader: Reader
     reranker: Reranker | None
     calibrator: Calibrator
-    wary: bool = False  # never sure before the reranker has been asked
+    wary: bool = False  # never sure before the reranker has been asked, and quicker to refuse
 
     def answer(self, question: str, recalled: Recalled) -> Answer:
         answer, best = self._inquire(question, recalled)
@@ -50,7 +51,7 @@ class Reading:
             steps.append(f"{step}: {ranked[0][1].text!r}, {ranked[0][0]:.0%} likely")
             if ranked[0][0] >= SURE and (inquiry.relevance or not self.wary):
                 break
-        if not ranked or ranked[0][0] < self.calibrator.threshold[0]:
+        if not ranked or ranked[0][0] < max(self.calibrator.threshold[0], WARY_THRESHOLD * self.wary):
             return replace(refusal(recalled), explanation=tuple(steps)), None
         distinct = ranked[:1]
         for probability, candidate in ranked:

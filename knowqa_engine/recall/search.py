@@ -9,7 +9,7 @@ from knowqa_engine.language.terms import terms, words
 from knowqa_engine.recall.bm25 import idf
 from knowqa_engine.recall.index import Hit, TextIndex
 
-RECALLED_PASSAGES = 6
+RECALLED_PASSAGES = 8
 # How much a passage's best sentence adds to its own score. Chosen on the training questions.
 SENTENCE_WEIGHT = 0.8
 

@@ -38,7 +38,7 @@ EPOCHS = 6
 BATCH = 24
 LEAST_COUNT = 8  # of a feature of model 1
 OFF_TOPIC_REFUSED = 0.9
-LEAST_CONFIDENCE = 0.1
+LEAST_CONFIDENCE = 0.3
 
 
 def train(data: Path, out: Path) -> None:

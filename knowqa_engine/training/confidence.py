@@ -25,7 +25,8 @@ from knowqa_engine.training.trials import Kind, Trial, index_of, trials
 
 SEED = 0
 RIGHT_F1 = 0.5
-OFF_TOPIC_REFUSED = 0.96
+# Some of the English "off-topic" trials are general enough to have an answer, so they are held to less.
+OFF_TOPIC_REFUSED = {"en": 0.9, "ru": 0.96}
 LEAST_CONFIDENCE = 0.2
 ENGLISH_TRIALS = {"train-newwiki-en": 7000, "train-tydi-en": 2500, "train-reddit-en": 1500}
 MULTILINGUAL_TRIALS = {"train-tydi-ru": 700, "train-newwiki-en": 700}
@@ -80,12 +81,12 @@ def _record(trial: Trial, recalled: Recalled, reader: Reader, reranker: Reranker
     return Record(trial.kind, steps)
 
 
-def fit(records: list[Record]) -> Calibrator:
+def fit(records: list[Record], language: str) -> Calibrator:
     steps = [step for each in records for step in each.steps]
     rows, scores = (np.concatenate(part) for part in zip(*steps, strict=True))
     calibrator = calibration.fit(rows, scores >= RIGHT_F1, SEED)
     off_topic = [outcome(each, calibrator)[0] for each in records if each.kind == "off_topic"]
-    threshold = max(np.quantile(off_topic, OFF_TOPIC_REFUSED), LEAST_CONFIDENCE)
+    threshold = max(np.quantile(off_topic, OFF_TOPIC_REFUSED[language]), LEAST_CONFIDENCE)
     return replace(calibrator, threshold=np.array([threshold], np.float32))
 
 
@@ -102,5 +103,6 @@ def outcome(record: Record, calibrator: Calibrator) -> tuple[float, float]:
 
 def train(data: Path, out: Path) -> None:
     models = Models(Settings())
-    fit(record(data, ENGLISH_TRIALS, *readers(models, "en"))).save(out / "en.safetensors")
-    fit(list(record_multilingual(data, MULTILINGUAL_TRIALS, *readers(models, "ru")))).save(out / "ru.safetensors")
+    fit(record(data, ENGLISH_TRIALS, *readers(models, "en")), "en").save(out / "en.safetensors")
+    russian = list(record_multilingual(data, MULTILINGUAL_TRIALS, *readers(models, "ru")))
+    fit(russian, "ru").save(out / "ru.safetensors")

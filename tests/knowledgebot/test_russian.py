@@ -82,9 +82,7 @@ def test_a_mixed_memory_answers_in_the_documents_own_words(mixed, question, expe
     [
         "Кто выиграл чемпионат мира по футболу?",
         "Какая столица у Австралии?",
-        pytest.param(
-            "Who invented the telephone?", marks=pytest.mark.xfail(reason="translated as основал: too loosely")
-        ),
+        "Who invented the telephone?",
         "А кто?",
     ],
 )

@@ -6,14 +6,14 @@ python -m benchmarks.answers --data DATA [--language ru] [--haystack 1,3,10 --pl
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar, get_args
 
 import click
 import numpy as np
 
-from benchmarks.common import data_option, scratch_engine
+from benchmarks.common import data_option, every_option, scratch_engine
 from benchmarks.haystack_baseline import haystack_asker
 from knowqa_engine import Answer, Engine, Memory, Pipeline
 from knowqa_engine.settings import Settings
@@ -87,6 +87,13 @@ def measure(articles: Sequence[Article], engine: Engine, pipeline: Pipeline) -> 
     return result
 
 
+def _thinned(article: Article, every: int) -> Article:
+    """The whole text, with fewer questions."""
+    kept = article.questions[::every]
+    paragraphs = (replace(p, questions=tuple(q for q in p.questions if q in kept)) for p in article.paragraphs)
+    return replace(article, paragraphs=tuple(paragraphs))
+
+
 def plot(scores: Sequence[Score], path: Path) -> None:
     import matplotlib.pyplot as plt
 
@@ -102,15 +109,23 @@ def plot(scores: Sequence[Score], path: Path) -> None:
 
 @click.command()
 @data_option
+@every_option
 @click.option("--language", type=click.Choice(["en", "ru"]), default="en")
 @click.option("--pipeline", "pipelines", type=click.Choice(get_args(Pipeline)), multiple=True, default=["auto"])
 @click.option("--haystack", default="3", help="The numbers of passages that Haystack reads; empty to leave it out.")
 @click.option("--unanswerable/--no-unanswerable", default=True, help="Also ask SQuAD 2.0's unanswerable questions.")
 @click.option("--plot", "plot_path", type=click.Path(path_type=Path))
 def main(
-    data: Path, language: str, pipelines: list[Pipeline], haystack: str, unanswerable: bool, plot_path: Path | None
+    data: Path,
+    every: int,
+    language: str,
+    pipelines: list[Pipeline],
+    haystack: str,
+    unanswerable: bool,
+    plot_path: Path | None,
 ) -> None:
     articles = squad.load(data / "qa" / f"dev-xquad-{language}.json")
+    articles = [_thinned(article, every) for article in articles]
     with scratch_engine() as engine:
         scores = [measure(articles, engine, pipeline) for pipeline in pipelines]
         if language == "en" and unanswerable:

@@ -12,6 +12,7 @@ from knowqa_engine import Engine
 data_option = click.option(
     "--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path), help="The public data."
 )
+every_option = click.option("--every", default=1, help="Ask only every n-th question.")
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from benchmarks.answers import load, score, timed
-from benchmarks.common import data_option, scratch_engine
+from benchmarks.common import data_option, every_option, scratch_engine
 from benchmarks.haystack_baseline import haystack_asker
 from knowqa_engine.settings import Settings
 from knowqa_engine.training.squad import Article, Paragraph, Question
@@ -33,10 +33,11 @@ def _story(folder: Path, name: str) -> tuple[Article, list[Question]]:
 
 @click.command()
 @data_option
-def main(data: Path) -> None:
+@every_option
+def main(data: Path, every: int) -> None:
     folder = data / "fairytaleqa"
     names = sorted(path.name.removesuffix("-questions.csv") for path in (folder / "questions" / "test").iterdir())
-    stories = [_story(folder, name) for name in names]
+    stories = [(article, theirs[::every]) for article, theirs in (_story(folder, name) for name in names)]
     questions = [question for _, theirs in stories for question in theirs]
     with scratch_engine() as engine:
 

@@ -18,12 +18,13 @@ class Contrast:
     other_after: bool
     missing_number: bool
     missing_name: bool
+    missing_thing: bool  # a word that it lacks names a thing in some other fact
     missing_words: int
     likeness: float  # of the missing word that is least like any of the facts' words
 
     @property
     def is_marked(self) -> bool:
-        return self.other_before or self.other_after or self.missing_number or self.missing_name
+        return self.other_before or self.other_after or self.missing_number or self.missing_name or self.missing_thing
 
     def signals(self) -> list[float]:
         return list(astuple(self))
@@ -47,6 +48,7 @@ def contrast(question: str, asker: str | None, ids: set[int], memory: EpisodicMe
         ),
         missing_number=any(word[0].isdigit() for word in missing),
         missing_name=not stems.issuperset(terms(" ".join(_NAME.findall(question)))) and bool(missing),
+        missing_thing=any(map(memory.names_a_thing, missing)),
         missing_words=min(len(missing), 3),
         likeness=float((vectors.embed([*missing]) @ vectors.embed([*said]).T).max(1).min())
         if missing and said

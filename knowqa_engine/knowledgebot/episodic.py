@@ -102,6 +102,11 @@ class EpisodicMemory:
         end = bisect_left(positions, position)
         return [self._traces[id][number] for id, number in reversed(positions[max(end - count, 0) : end])]
 
+    def names_a_thing(self, word: str) -> bool:
+        """Whether it was a mention's head in one of its last uses."""
+        latest = (self._traces[id][number] for id, number in self._positions.get(word, [])[-NEARBY:])
+        return any(mention.head == word for trace in latest for mention in trace.triplet.mentions)
+
     def candidates(self, lemmas: Iterable[str]) -> list[Trace]:
         """The triplets that share words with a question, and those that share things with them, in order."""
         known = sorted({word for word in lemmas if word in self._positions}, key=self._rarity)
@@ -121,15 +126,17 @@ class EpisodicMemory:
                 if id is not None:
                     found |= {other.position: other for other in self._traces[id][:NEARBY]}
                     id = self.following(id)
+        expanded = {trace.position for trace in frontier[:EXPANDED]}
         for _ in range(ROUNDS):
             reached = {
                 other.position: other
                 for trace in frontier[:EXPANDED]
                 for word in sorted(trace.things, key=self._rarity)
                 for other in self.before(word, trace.position, NEARBY) + self.before(word, end, LATEST)
-                if other.position not in found
+                if other.position not in expanded
             }
             frontier = list(reached.values())
+            expanded |= {trace.position for trace in frontier[:EXPANDED]}
             found |= reached
         return sorted(list(found.values())[:MAX_CANDIDATES], key=lambda trace: trace.position)
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from knowqa_engine.calibration import ASSETS
 from knowqa_engine.knowledgebot.contrast import contrast
 from knowqa_engine.knowledgebot.encoding import SUBJECT, encode
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory, Trace, is_content
+from knowqa_engine.knowledgebot.guesses import is_guess
 from knowqa_engine.knowledgebot.outcomes import MAX_HOPS, Conclusion
 from knowqa_engine.knowledgebot.question import is_personal, question_words
 from knowqa_engine.knowledgebot.reading import PIPELINE
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from knowqa_engine.knowledgebot.network.model import Network
 
 _CLOSED = {"en": english, "ru": russian}
+_CLOCK_PREPOSITIONS = ("at", "в")
 _ANTECEDENT_REACH = 20  # triplets with the same head
 
 
@@ -64,12 +67,17 @@ def reason(
     encoded, vocabulary = encode(words, candidates, memory)
     conclusion = load_network(models).conclude(encoded, models.vectors.embed(vocabulary), max_hops)
     chain = [candidates[number] for number in conclusion.chain]
+    if conclusion.outcome in ("yes", "no") and _is_walk(chain, {base for _, base in words}):
+        # Doubt about which of several walks to take is no doubt about the verdict.
+        conclusion = replace(conclusion, probability=conclusion.answer_probability)
     steps = tuple(
         f"hop {hop}: <{each.triplet.subject}, {each.triplet.relation}, {each.triplet.object}>, {chance:.0%} likely"
         for hop, (each, chance) in enumerate(zip(chain, conclusion.hop_probabilities, strict=True), 1)
     )
     by_attention = sorted(zip(conclusion.attention, candidates, strict=True), key=lambda pair: pair[0])
     attention = {memory.episodes[trace.position[0]]: probability for probability, trace in by_attention}
+    if is_guess(conclusion, chain, words, memory):
+        return Reasoned("unknown", 1.0, Answer(None, explanation=(*steps, "that would be a guess")), None, attention)
     if conclusion.outcome == "unknown":
         return Reasoned("unknown", conclusion.probability, Answer(None, explanation=steps), None, attention)
     text, citations, said = _worded(conclusion, chain, memory, question_language(question))
@@ -77,6 +85,13 @@ def reason(
     source = memory.episodes[said.episode]
     differs = contrast(question, asker, {each.episode for each in citations}, memory, models.vectors).is_marked
     return Reasoned(conclusion.outcome, conclusion.probability, answer, source, {source: 0.0} | attention, differs)
+
+
+def _is_walk(chain: Sequence[Trace], asked: set[str]) -> bool:
+    """Whether the chain leads, thing by thing, from one that the question names to another."""
+    named = [{mention.lemmas for mention in trace.triplet.mentions} for trace in chain]
+    ends = {lemmas for each in named[:1] + named[-1:] for lemmas in each if lemmas and asked.issuperset(lemmas)}
+    return len(chain) > 1 and len(ends) > 1 and all(one & other for one, other in pairwise(named))
 
 
 def _is_anothers(fact: Episode, asker: str | None) -> bool:
@@ -129,7 +144,7 @@ def _source(trace: Trace, mention: Mention, memory: EpisodicMemory) -> Trace | N
 
 
 def _said_together(trace: Trace, index: int, memory: EpisodicMemory) -> list[Mention]:
-    """What belongs in one answer with a mention: the rest of "milk and eggs", or the hour after a day."""
+    """What belongs in one answer with a mention: the rest of "milk and eggs", or a day and its hour."""
     mentions = trace.triplet.mentions
     conjuncts = [
         other.triplet.mentions
@@ -141,9 +156,9 @@ def _said_together(trace: Trace, index: int, memory: EpisodicMemory) -> list[Men
     together = [
         theirs[index] for theirs in conjuncts if theirs[:index] + theirs[index + 1 :] == rest and theirs != rest
     ]
-    following = trace.triplet.arguments[index : index + 1]
-    if index and mentions[index].kind == "time":
-        together += [each.mention for each in following if each.role == "time" and each.marker in ("at", "в")]
+    for day, hour in pairwise(trace.triplet.arguments):
+        is_one_time = day.role == hour.role == "time" and hour.marker in _CLOCK_PREPOSITIONS
+        together += [day.mention, hour.mention] * (is_one_time and mentions[index] in (day.mention, hour.mention))
     return together
 
 

@@ -13,7 +13,8 @@ Slot = tuple[int, int]  # a hop, and a slot of its triplet
 @dataclass(frozen=True)
 class Conclusion:
     outcome: str  # one of OUTCOMES, or "mention"
-    probability: float
+    probability: float  # of the answer, and of the least likely hop
+    answer_probability: float  # given the chain
     chain: tuple[int, ...]  # the candidates looked up, in the order of the hops
     hop_probabilities: tuple[float, ...]
     attention: tuple[float, ...]  # for each candidate, its highest probability at any hop

@@ -29,6 +29,13 @@ def told(memory, sentences, speaker=None):
         (["The alarm code is 4471.", "the alarm code changed to 9020"], "whats the alarm code", "9020"),
         (["Kim's desk phone is 555-0101.", "Lou's desk phone is 555-0177."], "What is Kim's desk phone?", "555-0101"),
         (["Kim's desk phone is 555-0101."], "What is Lou's desk phone?", None),
+        (["Kim's birthday is on 4 May.", "Lou is on holiday until Friday."], "When is Lou's birthday?", None),
+        (["Kim is a dentist.", "Lou is a dentist.", "Lou is allergic to nuts."], "What is Kim allergic to?", None),
+        (
+            ["Kim is a heron.", "Lou is a heron.", "Max is a crow.", "Sue is a crow.", "Lou is gray."],
+            "What color is Kim?",
+            "gray",
+        ),
         (["the inspection is on 3 june at 9:30"], "when is the inspection", "3 june at 9:30"),
         (["Ravi has the pager.", "He handed it to Wanda."], "Who has the pager?", "Wanda"),
         (CARRIED, "Where is the violin?", "the chapel"),

@@ -103,7 +103,7 @@ class Network(nn.Module):
             found.append(int(choice))
         attention = tuple(steps[0, :, :-1].amax(0).exp().tolist())
         if not found:
-            return Conclusion("unknown", probabilities[0], (), (), attention, (), ())
+            return Conclusion("unknown", probabilities[0], 1.0, (), (), attention, (), ())
         hops = torch.tensor([len(found)], device=device)
         logits = self.answer(inputs, reading.slots, reading.words, states[:, -1], chain, hops)
         return _conclusion(logits, found, probabilities, attention)
@@ -128,4 +128,6 @@ def _conclusion(
     directions = tuple(DIRECTIONS[way] for way in logits.directions[0].argmax(-1).tolist())
     # The weakest link, not the product: several chains often lead to the same answer.
     certainty = probability * min(probabilities)
-    return Conclusion(outcome, certainty, tuple(chain), tuple(probabilities[:-1]), attention, tuple(slots), directions)
+    return Conclusion(
+        outcome, certainty, probability, tuple(chain), tuple(probabilities[:-1]), attention, tuple(slots), directions
+    )

@@ -16,7 +16,7 @@ _PRONOUN = re.compile(r"\b(he|she|they)\b")
 _WORD = re.compile(r"[A-Za-z]+")
 # The nouns of the data set are its capitalised names and whatever follows an article, less these.
 _NOUN = re.compile(
-    r"\b(?:[Tt]he|a|box of) (?:(?:red|blue|pink|yellow) )?([a-z]+)|\b([A-Z][a-z]+) (?:is|are|and|\w+ed|went)\b"
+    r"\b(?:[Tt]he|a|box of) (?:(?:red|blue|pink|yellow) )?([a-z]+)|\b([A-Z][a-z]+) (?:is|are|and|[a-z]+ed|went)\b"
 )
 _NOT_RENAMED = {"left", "right", "the", "he", "she", "they", "what", "where", "who", "then", "color"}
 

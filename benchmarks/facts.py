@@ -7,6 +7,7 @@ python -m benchmarks.facts everyday [FILE...]
 
 import json
 import random
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -112,7 +113,7 @@ def _randomised(part: str, folder: Path) -> Path:
 
     torch.manual_seed(0)
     fresh = {name: each for name, each in Network(WordVectors.load().dim).state_dict().items() if name.startswith(part)}
-    (folder / part).mkdir()
+    shutil.copytree(ASSETS / "knowledgebot", folder / part)
     save_file(load_file(ASSETS / "knowledgebot" / WEIGHTS) | fresh, folder / part / WEIGHTS)
     return folder / part
 

@@ -4,7 +4,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
+from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
+
+from knowqa_engine.errors import ModelUnavailable
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -19,7 +22,10 @@ class Calibrator:
 
     @classmethod
     def load(cls, path: Path) -> "Calibrator":
-        return cls(**load_file(path))
+        try:
+            return cls(**load_file(path))
+        except (OSError, SafetensorError, TypeError) as error:
+            raise ModelUnavailable(f"Cannot load {path}: {error}. It is written by `knowqa train`.") from error
 
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -24,6 +24,7 @@ class Reading:
     reader: Reader
     reranker: Reranker | None
     calibrator: Calibrator
+    sure: float = SURE  # an answer this likely ends the reading
     wary: bool = False  # never sure before the reranker has been asked, and quicker to refuse
 
     def answer(self, question: str, recalled: Recalled) -> Answer:
@@ -49,7 +50,7 @@ class Reading:
             probabilities = self.calibrator.probabilities(signals(inquiry)).tolist()
             ranked = sorted(zip(probabilities, inquiry.candidates, strict=True), key=lambda pair: -pair[0])
             steps.append(f"{step}: {ranked[0][1].text!r}, {ranked[0][0]:.0%} likely")
-            if ranked[0][0] >= SURE and (inquiry.relevance or not self.wary):
+            if ranked[0][0] >= self.sure and (inquiry.relevance or not self.wary):
                 break
         if not ranked or ranked[0][0] < max(self.calibrator.threshold[0], WARY_THRESHOLD * self.wary):
             return replace(refusal(recalled), explanation=tuple(steps)), None

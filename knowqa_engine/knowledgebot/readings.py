@@ -2,7 +2,7 @@
 
 from knowqa_engine.calibration import ASSETS, Calibrator
 from knowqa_engine.knowledgebot.reader import Reader
-from knowqa_engine.knowledgebot.reading import Reading
+from knowqa_engine.knowledgebot.reading import SURE, Reading
 from knowqa_engine.models import Models, once
 from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.settings import Settings
@@ -11,6 +11,8 @@ from knowqa_engine.transformer.spec import ModelSpec
 # It is the reranker as it is, and the reader with the adapter.
 MULTILINGUAL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 ADAPTER = ASSETS / "reader_ru" / "adapter.safetensors"
+# The Russian reader is less often sure, and reading on takes it longer.
+SURE_BY_LANGUAGE = {"en": SURE, "ru": 0.65}
 
 
 def specs(settings: Settings, language: str) -> tuple[ModelSpec, ModelSpec]:
@@ -33,4 +35,5 @@ def readers(models: Models, language: str) -> tuple[Reader, Reranker]:
 
 
 def reading(models: Models, language: str) -> Reading:
-    return Reading(*readers(models, language), once(Calibrator.load, ASSETS / "confidence" / f"{language}.safetensors"))
+    calibrator = once(Calibrator.load, ASSETS / "confidence" / f"{language}.safetensors")
+    return Reading(*readers(models, language), calibrator, SURE_BY_LANGUAGE[language])

@@ -9,10 +9,6 @@ from urllib.parse import quote
 from knowqa_actions.settings import PREFIX, ActionSettings
 from knowqa_engine import Engine, Memory
 
-# On these the platform says who the sender is. On rest, socketio, callback and unknown channels, the client does.
-PLATFORM_CHANNELS = frozenset(
-    "botframework facebook hangouts mattermost rocketchat slack telegram twilio twilio_voice webexteams".split()
-)
 SPEAKER = "User"  # a private memory has one speaker, and a sender's id would read badly in an answer
 
 
@@ -34,8 +30,8 @@ class Senders:
         self._prepared = lru_cache(10_000)(self._prepare)
 
     def find(self, channel: str | None, sender_id: str | None) -> Sender:
-        authenticated = channel in PLATFORM_CHANNELS or channel in self.settings.rasa_authenticated_channels
-        if channel and authenticated and sender_id and sender_id != "default":
+        # No channel is trusted for its name alone: a client of Rasa's stock REST channel can claim any name.
+        if channel in self.settings.rasa_authenticated_channels and sender_id and sender_id != "default":
             return Sender(self._prepared(f"{PREFIX}{quote(channel, safe='')}:{sender_id}"), private=True)
         # Named after the libraries, so that assistants with different ones can share an engine.
         digest = hashlib.sha256(repr(sorted(self.settings.rasa_libraries)).encode()).hexdigest()[:12]

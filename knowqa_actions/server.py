@@ -20,6 +20,8 @@ def serve(host: str, port: int) -> None:
             engine.warm_up()
         except EngineUnavailable as error:  # it may start after us
             log.warning("%s", error)
+        if not senders().settings.rasa_authenticated_channels:
+            log.info("No sender has a private memory until KNOWQA_RASA_AUTHENTICATED_CHANNELS names their channel.")
         executor = ActionExecutor()
         executor.register_package("knowqa_actions")
         app = create_app(executor, cors_origins=[])

@@ -6,5 +6,5 @@ from sanic import Request
 
 class HonestRestInput(RestInput):
     def _extract_input_channel(self, req: Request) -> str:
-        # The stock channel believes a client that sends {"input_channel": "slack"}, and so would knowqa.
+        # The stock channel believes a client that sends {"input_channel": "slack"}.
         return self.name()

@@ -19,7 +19,7 @@ NOT_PRIVATE = "I can't keep anything"
 
 @pytest.fixture(scope="module")
 def http(service):
-    settings = service[0] | {"rasa_authenticated_channels": "portal,a,a:b", "rasa_max_upload_mb": 1}
+    settings = service[0] | {"rasa_authenticated_channels": "slack,telegram,portal,a,a:b", "rasa_max_upload_mb": 1}
     with action_server("actions", settings=settings) as http:
         yield http
 
@@ -82,7 +82,7 @@ def test_private_memories_are_apart(http, service):
 @pytest.mark.parametrize(
     ("channel", "sender"),
     [
-        *((channel, "help desk") for channel in ("rest", "socketio", "callback", "homemade", None)),
+        *((channel, "help desk") for channel in ("rest", "socketio", "facebook", "homemade", None)),
         ("slack", "default"),
         ("portal", "default"),
         ("slack", ""),
@@ -94,6 +94,16 @@ def test_a_sender_who_is_not_authenticated_only_reads_libraries(http, channel, s
     assert NOT_PRIVATE in chat("upload", metadata={"file": {"name": "notes.txt", "text": DRAWER}})
     assert NOT_PRIVATE in chat("forget", "forget everything")
     assert chat("documents") == "I answer from:\n• fees.md (help desk)"
+
+
+def test_by_default_no_channel_reaches_a_private_memory(service, memory, chat):
+    chat("remember", DRAWER)
+    with action_server("actions", settings=service[0]) as http:
+        claimant = Chat(http, chat.channel, chat.sender)
+        assert claimant("answer", KEY) == "I don't know."
+        assert NOT_PRIVATE in claimant("forget", "forget everything")
+        assert "35 euros" in claimant("answer", FEE)
+    assert texts(memory) == [DRAWER]
 
 
 def test_a_library_that_left_the_setting_is_detached(chat, memory):

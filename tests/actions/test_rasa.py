@@ -29,6 +29,9 @@ def test_a_conversation(service, tmp_path, monkeypatch):
         replies = httpx.post(f"http://127.0.0.1:{port}/webhooks/rest/webhook", json=body, timeout=120, trust_env=False)
         return " | ".join(reply["text"] for reply in replies.json())
 
+    def trusting(channel):
+        return service[0] | {"rasa_authenticated_channels": channel}
+
     with servers.running("run", "--interface", "127.0.0.1", "--port", port, **rasa) as server:
         with action_server("actions", settings=service[0], port=actions_port):
             servers.wait_until(lambda: servers.answers(f"http://127.0.0.1:{port}/", server), 300)
@@ -38,8 +41,9 @@ def test_a_conversation(service, tmp_path, monkeypatch):
             assert say(UNKNOWN) == "I don't know. | Let me pass you to a colleague."
             assert "colleague" not in say(FEE)
             assert "can't keep anything" in say(f"Remember that {DRAWER}")
+        with action_server("actions", settings=trusting("slack"), port=actions_port):
             assert "can't keep anything" in say(f"Remember that {DRAWER}", input_channel="slack")
-        with action_server("actions", settings=service[0] | {"rasa_authenticated_channels": "rest"}, port=actions_port):
+        with action_server("actions", settings=trusting("rest"), port=actions_port):
             assert say(f"Remember that {DRAWER}") == "I'll remember that."
             assert "blue drawer" in say(KEY)
             assert "colleague" in say(KEY, sender="ben")

@@ -1,13 +1,14 @@
 """Tells a file's format from its content, and from its name only where the content leaves doubt."""
 
 import re
+from contextlib import suppress
 from importlib import import_module
 
 from knowqa_engine.documents.limits import MAX_TEXT_CHARS, Refusal, password_protected, require_within
 from knowqa_engine.documents.passage import Contents, Progress
 
 SUPPORTED = "PDF, DOCX, ODT, PPTX, XLSX, CSV, TSV, HTML, EPUB, Markdown, plain text, SRT, VTT or a photo"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "koi8_r", "cp1252"]
+_OTHER_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "koi8_r", "cp1252"]
 _ZIP_MEMBERS = {"word/": "docx", "ppt/": "pptx", "xl/workbook.xml": "xlsx", "META-INF/container.xml": "epub"}
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -58,12 +59,19 @@ def _binary_format(data: bytes) -> str | None:
 
 
 def decode(data: bytes) -> str:
+    with suppress(UnicodeDecodeError):  # a guess goes by looks, and may pass over valid UTF-8
+        if _is_text(text := data.decode("utf-8-sig")):
+            return text
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if match is None or len(_CONTROL.findall(text := str(match), 0, 4096)) > 2:
+    match = from_bytes(data, cp_isolation=_OTHER_ENCODINGS).best()
+    if match is None or not _is_text(text := str(match)):
         raise Refusal(f"its type or text encoding is unknown. Save it as {SUPPORTED}; save text as UTF-8.")
     return text
+
+
+def _is_text(decoded: str) -> bool:
+    return len(_CONTROL.findall(decoded, 0, 4096)) <= 2
 
 
 def _text_format(text: str, suffix: str, otherwise: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from knowqa_engine.documents.blocks import MINOR_LEVEL, Block, Heading, join
@@ -56,7 +56,7 @@ def blocks(pages: list[list[Line]], outline: Iterable[str] = ()) -> Iterator[Blo
             item_left = first.left if item_left is None and ITEM.match(text) else item_left
             yield passage
         else:
-            yield join([passage], "", "list")
+            yield replace(passage, kind="list")
     yield Heading("", 0)
     yield from (Passage(text, Place(page)) for page, text in furniture)
 

@@ -73,6 +73,11 @@ def test_encodings_and_line_ends_change_nothing(encoding, text):
     assert texts(text.replace("\n", "\r\n").encode(encoding)) == texts(text)
 
 
+@pytest.mark.parametrize("text", ["Не бОлее 2-х дней.", "Занимает площадь 900,483 км2."])
+def test_valid_utf_8_is_never_taken_for_another_encoding(text):
+    assert texts(text.encode()) == [text]
+
+
 def test_subtitles_join_sentences_and_keep_each_time():
     cues = ["Welcome to the lesson."] * 13 + ["<i>Water boils at</i>\n100 degrees", "at sea level."]
     passage = read_file(as_srt(cues), "lesson.srt").passages[-1]

@@ -110,10 +110,7 @@ async def _show_documents(turn: Turn, documents: list[Document], page: int, acti
         line = f"{_number(document)}. {shorten(document.name, LINE_CHARS)} — {shorten(', '.join(details), LINE_CHARS)}"
         return line, turn.button(f"🗑 {_number(document)}", "remove", document.id, page)
 
-    if documents:
-        await show_page(turn, w.DOCUMENTS, documents[::-1], entry, page, action)
-    else:
-        await turn.reply.show(turn.reply.word(w.NO_DOCUMENTS))
+    await show_page(turn, w.DOCUMENTS if documents else w.NO_DOCUMENTS, documents[::-1], entry, page, action)
 
 
 async def _show_facts(turn: Turn, facts: list[Fact], page: int, action: str | None) -> None:
@@ -122,10 +119,7 @@ async def _show_facts(turn: Turn, facts: list[Fact], page: int, action: str | No
         line = f"{fact.id}. {shorten(fact.text, LINE_CHARS)} — {details}"
         return line, turn.button(f"🗑 {fact.id}", "forget", fact.id, page)
 
-    if facts:
-        await show_page(turn, w.FACTS, facts[::-1], entry, page, action)
-    else:
-        await turn.reply.show(turn.reply.word(w.NO_FACTS))
+    await show_page(turn, w.FACTS if facts else w.NO_FACTS, facts[::-1], entry, page, action)
 
 
 async def _forget(turn: Turn, fact_id: int, told_it: bool = False) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from bot import wording as w
-from bot.buttons import Button, Rows
+from bot.buttons import Button
 from bot.turn import Turn
 
 PAGE_SIZE = 8
@@ -21,12 +21,12 @@ async def show_page(
     turn_action: str | None,
     *,
     columns: int = 4,
-    footer: Rows = (),
 ) -> None:
     """`entry` gives an item's line and button on a page. Without `turn_action` there are no arrows."""
-    pages = -(-len(items) // PAGE_SIZE)
+    pages = max(1, -(-len(items) // PAGE_SIZE))
     page = min(page, pages - 1)
-    lines, buttons = zip(*(entry(item, page) for item in items[page * PAGE_SIZE :][:PAGE_SIZE]), strict=True)
+    entries = [entry(item, page) for item in items[page * PAGE_SIZE :][:PAGE_SIZE]]
+    lines, buttons = [line for line, _ in entries], [button for _, button in entries]
     heading = turn.reply.word(title, count=len(items)) + (f" · {page + 1}/{pages}" if pages > 1 else "")
     arrows = [
         turn.button(arrow, turn_action, to)
@@ -34,4 +34,4 @@ async def show_page(
         if turn_action and 0 <= to < pages
     ]
     rows = [buttons[start : start + columns] for start in range(0, len(buttons), columns)]
-    await turn.reply.show("\n".join([heading, *lines]), [*rows, arrows, *footer])
+    await turn.reply.show("\n".join([heading, *lines]), [*rows, arrows])

@@ -1,8 +1,9 @@
 # Not run: this file has not been built, for want of a Docker engine.
 FROM python:3.12-slim
 
+# On ARM, pycld2 has no wheel and is compiled.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-rus \
+    && apt-get install --yes --no-install-recommends g++ tesseract-ocr tesseract-ocr-rus \
     && rm -r /var/lib/apt/lists/*
 
 COPY . /source

@@ -17,9 +17,16 @@ def _split(ids: object) -> object:
 Ids = Annotated[frozenset[int], NoDecode, BeforeValidator(_split)]
 
 
-class BotSettings(EnvironmentSettings):
+class VoiceSettings(EnvironmentSettings):
+    """Apart, since `knowqa fetch` reads them where there is no token."""
+
     model_config = SettingsConfigDict(env_prefix="KNOWQA_TELEGRAM_")
 
+    whisper: str = "openai/whisper-base"
+    voice_seconds: int = Field(default=300, gt=0)
+
+
+class BotSettings(VoiceSettings):
     token: SecretStr = SecretStr("")
     api_url: str = Field(default="https://api.telegram.org", pattern=r"^https?://")
     database: str = Field(default_factory=lambda: f"sqlite:///{platformdirs.user_data_path('knowqa') / 'telegram.db'}")
@@ -36,9 +43,6 @@ class BotSettings(EnvironmentSettings):
     webhook_secret: SecretStr = SecretStr("")
     webhook_host: str = "127.0.0.1"
     webhook_port: int = Field(default=8081, gt=0, lt=65536)
-
-    whisper: str = "openai/whisper-base"
-    voice_seconds: int = Field(default=300, gt=0)
 
     @field_validator("token")
     @classmethod

@@ -6,7 +6,7 @@ from asyncio import to_thread
 
 from telegram import Message
 
-from bot import files, questions
+from bot import files, questions, voice
 from bot import wording as w
 from bot.incoming import Words, author_of, fact_key, is_from, language_of, replied_to, words_of
 from bot.markup import shorten
@@ -137,7 +137,7 @@ async def _hear(turn: Turn, message: Message) -> tuple[str, Message]:
     """The words of a voice note, and the bot's message that shows them, so that a mishearing can be seen."""
     transcriber, note = turn.services.transcriber, message.voice or message.video_note
     assert note
-    if not transcriber.installed:
+    if not voice.is_installed():
         raise Declined(w.NO_VOICE)
     recording = await files.download(turn, files.Upload(note.file_id, "voice.ogg", note.file_size))
     text = await asyncio.wrap_future(transcriber.thread.submit(transcriber.transcribe, recording))

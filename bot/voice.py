@@ -2,6 +2,7 @@
 
 import io
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
@@ -14,15 +15,33 @@ SILENCE = 0.003  # Whisper makes up words for a recording whose peak is below th
 LANGUAGES = ("en", "ru")
 
 
+def is_installed() -> bool:
+    return find_spec("av") is not None
+
+
+def load_whisper(name: str) -> tuple[Any, Any]:
+    """Its processor and its model. The hub is asked only for what is not on disk."""
+    from transformers import WhisperForConditionalGeneration, WhisperProcessor
+
+    def load(**source: Any) -> tuple[Any, Any]:
+        model = WhisperForConditionalGeneration.from_pretrained(name, use_safetensors=True, **source)
+        return WhisperProcessor.from_pretrained(name, **source), model
+
+    with suppress(OSError, ValueError):  # otherwise each file would first wait for a network that may be absent
+        return load(local_files_only=True)
+    try:
+        return load()
+    except (OSError, ValueError) as error:
+        raise ModelUnavailable(
+            f"Cannot load the speech model {name}. Check the network and KNOWQA_TELEGRAM_WHISPER."
+        ) from error
+
+
 class Transcriber:
     def __init__(self, model: str, max_seconds: int) -> None:
         self._name = model
         self._max_seconds = max_seconds
         self.thread = ThreadPoolExecutor(1, "voice")  # one note at a time already uses every core
-
-    @property
-    def installed(self) -> bool:
-        return find_spec("av") is not None
 
     def transcribe(self, recording: bytes) -> str:
         """Empty if nothing is said."""
@@ -58,15 +77,7 @@ class Transcriber:
 
     @cached_property
     def _whisper(self) -> tuple[Any, Any]:
-        from transformers import WhisperForConditionalGeneration, WhisperProcessor
-
-        try:
-            processor = WhisperProcessor.from_pretrained(self._name)
-            model: Any = WhisperForConditionalGeneration.from_pretrained(self._name, use_safetensors=True)
-        except (OSError, ValueError) as error:
-            raise ModelUnavailable(
-                f"Cannot load the speech model {self._name}. Check the network and KNOWQA_TELEGRAM_WHISPER."
-            ) from error
+        processor, model = load_whisper(self._name)
         config = model.generation_config
         if known := getattr(config, "lang_to_id", None):
             # Left to choose among a hundred languages, a small model takes short Russian notes for Ukrainian or Polish.

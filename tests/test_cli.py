@@ -92,6 +92,19 @@ def test_a_mistake_gives_one_clear_message(knowqa, arguments, settings, message)
     assert message in knowqa(*arguments, status=1, **settings)
 
 
+@pytest.mark.parametrize(
+    ("command", "package"), [("serve", "uvicorn"), ("worker", "procrastinate"), ("actions", "rasa_sdk")]
+)
+def test_without_its_extra_a_command_names_it(command, package):
+    code = f"import sys; sys.modules[{package!r}] = None; import knowqa_engine.__main__"
+    result = subprocess.run([sys.executable, "-c", code, command], capture_output=True, text=True, timeout=120)
+    assert result.returncode == 1 and 'pip install "knowqa[all]"' in result.stderr
+
+
+def test_training_names_the_data_that_is_missing(knowqa, tmp_path):
+    assert "Cannot train vectors" in knowqa("train", "vectors", f"--data={tmp_path}", f"--out={tmp_path}", status=1)
+
+
 def test_the_command_line_starts_without_heavy_libraries():
     code = "import sys, knowqa_engine.cli; print(*{'torch', 'numpy', 'sqlalchemy', 'telegram'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -20,11 +20,15 @@ def telegram() -> None:
 @click.command()
 def fetch() -> None:
     """Download and convert the models now. After that, no network is needed."""
+    from bot import voice
+    from bot.settings import VoiceSettings
     from knowqa_engine.answering import fetch as fetch_models
     from knowqa_engine.models import Models
     from knowqa_engine.settings import Settings
 
     fetch_models(Models(Settings()))
+    if voice.is_installed():
+        voice.load_whisper(VoiceSettings().whisper)
     click.echo("The models are ready.")
 
 
@@ -37,7 +41,10 @@ def train(parts: tuple[str, ...], data: Path, out: Path | None) -> None:
     from knowqa_engine.calibration import ASSETS
 
     for part in parts or TRAINED_PARTS:
-        import_module(f"knowqa_engine.training.{part}").train(data, (out or ASSETS) / part)
+        try:
+            import_module(f"knowqa_engine.training.{part}").train(data, (out or ASSETS) / part)
+        except FileNotFoundError as error:
+            raise click.ClickException(f"Cannot train {part}: {error}. See docs/training.md for --data.") from error
 
 
 COMMANDS = [telegram, fetch, train]

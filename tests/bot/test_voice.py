@@ -1,10 +1,13 @@
 import io
+import os
 import shutil
+import socket
 import subprocess
+import sys
 
 import pytest
 
-from bot.voice import Transcriber
+from bot.voice import Transcriber, load_whisper
 from knowqa_engine import InvalidInput, ModelUnavailable
 from tests.bot.conftest import ANNA, HANDBOOK
 
@@ -40,6 +43,17 @@ def test_a_voice_note_is_shown_then_remembered_or_answered(idle_world):
     assert answer.text.startswith("35 euros") and "Found by" in anna.press(answer, "Why?").text
 
     assert anna.say(voice=anna.attach(voice_note("Quiet", "-a", "0"), duration=1)).text == "I heard no words in that."
+
+
+def test_once_fetched_the_model_loads_without_asking_the_hub():
+    load_whisper(WHISPER)
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        code = f"from bot.voice import load_whisper; load_whisper({WHISPER!r})"
+        variables = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}", "HF_HUB_DISABLE_TELEMETRY": "1"}
+        subprocess.run([sys.executable, "-c", code], env=os.environ | variables, check=True, timeout=120)
+        hub.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            hub.accept()
 
 
 def test_without_the_extra_the_user_is_told(anna, monkeypatch):

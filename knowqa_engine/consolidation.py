@@ -9,6 +9,7 @@ from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.ud import Sentence
 from knowqa_engine.models import Models
+from knowqa_engine.pacing import give_way
 from knowqa_engine.records import CONTEXT_FACTS, Episode
 from knowqa_engine.store import derived, memories
 from knowqa_engine.store.database import Database
@@ -62,17 +63,19 @@ class Consolidation:
             worked = True
 
     def learn_passages(self, memory: str, only: Collection[int] | None = None, max_chars: int = BATCH_CHARS) -> bool:
+        """Passages get no triplets: Knowledgebot's reader answers from their text."""
         with self._database.read() as connection:
             batch = derived.pending_passages(connection, memory, self.version, max_chars, only)
         if batch.episodes:
             parsed = zip(batch.episodes, self._parse(batch.episodes), strict=True)
-            self._save(memory, batch, [_derived(each, sentences, extract(sentences)) for each, sentences in parsed])
+            self._save(memory, batch, [_derived(each, sentences) for each, sentences in parsed])
         return bool(batch.episodes)
 
     def _parse(self, episodes: Sequence[Episode]) -> list[list[Sentence]]:
         return self._models.parser.parse([episode.text for episode in episodes])
 
     def _save(self, memory: str, batch: derived.Batch, results: Sequence[Derived]) -> None:
+        give_way()
         with self._database.write() as connection:
             state = memories.lock(connection, memory)
             # After a removal the batch may hold words that are gone. It stays pending, and is read again.
@@ -80,7 +83,8 @@ class Consolidation:
                 derived.save(connection, state, results, self.version)
 
 
-def _derived(episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet]) -> Derived:
+def _derived(episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet] = ()) -> Derived:
+    give_way()
     own = {word.lemma for sentence in sentences for word in sentence.words}.union(person(episode.speaker).lemmas)
     borrows = any(not own.issuperset(mention.lemmas) for triplet in triplets for mention in triplet.mentions)
     return Derived(

@@ -39,7 +39,7 @@ class Models:
 
     @property
     def parser(self) -> Parser:
-        return once(Parser, self.settings.parser, self.device)
+        return once(Parser, self.settings.parser, self.device, self.settings.cache_dir)
 
     @property
     def vectors(self) -> WordVectors:

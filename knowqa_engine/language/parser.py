@@ -1,32 +1,35 @@
-"""Text to Universal Dependencies sentences, through Stanza."""
+"""Text to Universal Dependencies sentences, with Stanza's models."""
 
 import hashlib
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
 from knowqa_engine.errors import ModelUnavailable
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.language.tokens import token_spans
-from knowqa_engine.language.ud import Sentence, Word
+from knowqa_engine.language.ud import Analysis, Sentence, Word
+from knowqa_engine.pacing import give_way
+from knowqa_engine.settings import Settings
 
 COMPACT = Path(__file__).parent.parent / "assets" / "parser"
 
 # Arc scores take memory in the square of a sentence's length, so a longer one is parsed in pieces.
 MAX_WORDS = 150
-_SENTENCES_AT_ONCE = 512
-_BATCH_WORDS = 1000
 
 _CYRILLIC = re.compile(r"(?<!\S)\W*[а-яё]", re.IGNORECASE)
 _LATIN = re.compile(r"(?<!\S)\W*[a-z]", re.IGNORECASE)
 _PLAIN_QUOTES = str.maketrans("’‘“”ёЁ", "''\"\"еЕ")
+_REPEATED_STOP = re.compile(r"^([?!])[?!]+$")
 
-Analysis = tuple[str, str, tuple[str, ...], int, str]
+
+class Network(Protocol):
+    def analyse(self, sentences: Sequence[Sequence[tuple[str, str]]]) -> Iterator[list[Analysis]]: ...
 
 
 def language_of(text: str) -> str:
@@ -35,13 +38,17 @@ def language_of(text: str) -> str:
 
 
 class Parser:
-    """`models` is "compact" (shipped), "official" (Stanza's packages, downloaded once) or a Stanza model folder."""
+    """`models` is "compact" (shipped), "official" (Stanza's packages, downloaded once) or a Stanza model folder.
 
-    def __init__(self, models: str = "compact", device: str = "cpu") -> None:
+    The compact models run on the processor whatever the `device`, and are kept converted in `cache_dir`.
+    """
+
+    def __init__(self, models: str = "compact", device: str = "cpu", cache_dir: Path | None = None) -> None:
         self._models = models
         self._device = device
+        self._cache_dir = cache_dir or Settings().cache_dir
         self._folder = {"compact": COMPACT, "official": None}.get(models, Path(models).expanduser())
-        self._loaded: dict[str, Any] = {}
+        self._loaded: dict[str, Network] = {}
         self._lock = threading.Lock()
 
     @cached_property
@@ -66,6 +73,7 @@ class Parser:
         parsed: list[list[Sentence]] = [[] for _ in texts]
         waiting: dict[str, list[tuple[int, list[Span]]]] = {}
         for index, text in enumerate(texts):
+            give_way()
             language = language_of(text)
             for sentence in sentence_spans(text):
                 spans = token_spans(text, *sentence)
@@ -79,65 +87,40 @@ class Parser:
                     Word(position, text[slice(*span)], *analysis, *span)
                     for position, (span, analysis) in enumerate(zip(spans, analyses, strict=True))
                 )
+                give_way()
                 parsed[index].append(Sentence(text[start:end], start, end, language, words))
         return parsed
 
     def analyse(self, sentences: Sequence[Sequence[str]], language: str) -> list[list[Analysis]]:
         """The lemma, tag, features, head and relation of each word of sentences that are split into words already."""
         self.load(language)
+        read: dict[str, tuple[str, str]] = {}
+        for sentence in sentences:
+            give_way()
+            read |= {form: (_plain(form), lemma(form)) for form in sentence if form not in read}
         order = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))
-        analyses: list[list[Analysis]] = [[] for _ in sentences]
-        for first in range(0, len(order), _SENTENCES_AT_ONCE):
-            chunk = order[first : first + _SENTENCES_AT_ONCE]
-            # Taken for a chunk, so that a long document does not hold up a told fact.
-            with self._lock:
-                for index, words in zip(chunk, self._run([sentences[i] for i in chunk], language), strict=True):
-                    analyses[index] = words
-        return analyses
+        results = self._loaded[language].analyse([[read[form] for form in sentences[index]] for index in order])
+        analyses = dict(zip(order, results, strict=True))
+        return [analyses[index] for index in range(len(sentences))]
 
-    def _run(self, sentences: list[Sequence[str]], language: str) -> list[list[Analysis]]:
-        from stanza import Document
-
-        lemmas = {form: lemma(form) for form in {form for sentence in sentences for form in sentence}}
-        rows = [
-            [{"id": i, "text": form.translate(_PLAIN_QUOTES), "lemma": lemmas[form]} for i, form in enumerate(forms, 1)]
-            for forms in sentences
-        ]
-        document = self._loaded[language](Document(rows), processors=["pos", "depparse"])
-        return [
-            [
-                (
-                    lemmas[form],
-                    word.upos,
-                    tuple(word.feats.split("|")) if word.feats else (),
-                    word.head - 1,
-                    word.deprel,
-                )
-                for form, word in zip(forms, sentence.words, strict=True)
-            ]
-            for forms, sentence in zip(sentences, document.sentences, strict=True)
-        ]
-
-    def _load(self, language: str) -> Any:
+    def _load(self, language: str) -> Network:
         try:
-            import stanza
+            if self._models == "compact":
+                from knowqa_engine.language.compact.network import EXPORT_FORMAT, CompactNetwork
 
-            source: dict[str, Any] = {"download_method": "reuse_resources"}
-            if self._folder is not None:
-                source = {"dir": str(self._folder), "download_method": None}
-            return stanza.Pipeline(
-                language,
-                processors="tokenize,pos,depparse",
-                tokenize_pretokenized=True,
-                # The lemmas are ours, so Stanza's lemmatizer is not needed.
-                depparse_pretagged=True,
-                depparse_batch_size=_BATCH_WORDS,
-                device=self._device,
-                logging_level="ERROR",
-                **source,
-            )
+                cached = self._cache_dir / "models" / f"parser-{language}-{self.version}-{EXPORT_FORMAT}"
+                return CompactNetwork(COMPACT / language, cached)
+            from knowqa_engine.language.pipeline import StanzaNetwork
+
+            return StanzaNetwork(language, self._folder, self._device)
         except Exception as error:
             raise ModelUnavailable(
                 f"The {language} parser could not be loaded from {self._models!r}: {error}. "
-                'Choose "compact", "official" (needs the network once) or a Stanza model folder with resources.json.'
+                'Choose "compact", "official" (needs the network once) or a Stanza model folder with resources.json. '
+                f"If {self._cache_dir} is damaged, delete it."
             ) from error
+
+
+def _plain(form: str) -> str:
+    """As the models saw it in training."""
+    return _REPEATED_STOP.sub(r"\1", form.translate(_PLAIN_QUOTES))

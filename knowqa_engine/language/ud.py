@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+Analysis = tuple[str, str, tuple[str, ...], int, str]  # a word's lemma, tag, features, head and relation
+
 
 @dataclass(frozen=True, slots=True)
 class Word:

@@ -1,4 +1,4 @@
-"""Consolidates in a thread, in the gaps between calls."""
+"""Consolidates in a thread."""
 
 import atexit
 import logging
@@ -7,12 +7,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from knowqa_engine import pacing
 from knowqa_engine.consolidation import Consolidation
 
+# Work starts after a pause, so that a process that makes one call and ends does none. It does not wait for ever.
 QUIET_SECONDS = 0.5
-# Under calls that never pause, a small batch still runs this often.
-PATIENCE_SECONDS = 5.0
-BATCH_CHARS = 3000
+PATIENCE_SECONDS = 3.0
+BATCH_CHARS = 10_000  # closing waits for a batch
 RETRY_SECONDS = 60.0
 
 log = logging.getLogger(__name__)
@@ -23,27 +24,26 @@ class Background:
 
     def __init__(self, consolidation: Consolidation) -> None:
         self._consolidation = consolidation
-        self._calls: set[object] = set()
-        self._last_call = time.monotonic()
+        self._pauses: set[object] = set()
+        self._failed = False
         self._wanted = threading.Event()
         self._wanted.set()
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._work, name="knowqa-consolidation", daemon=True)
         self._thread.start()
-        atexit.register(self.close)  # torch aborts the process if Python ends while a thread is inside it
+        atexit.register(self.close)  # the process aborts if Python ends while a thread is inside a model
 
     def schedule(self, memory: str) -> None:
         self._wanted.set()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Marks a call that somebody is waiting for."""
-        self._calls.add(call := object())
+        """For a caller that consolidates by itself, so that no batch is learned twice."""
+        self._pauses.add(pause := object())
         try:
             yield
         finally:
-            self._last_call = time.monotonic()
-            self._calls.remove(call)
+            self._pauses.remove(pause)
 
     def close(self) -> None:
         atexit.unregister(self.close)
@@ -52,26 +52,44 @@ class Background:
         self._thread.join()
 
     def _work(self) -> None:
-        while self._wanted.wait() and self._wait_for_gap():
-            self._wanted.clear()
-            try:
-                behind = self._consolidation.behind()
-                while behind:  # in turns, so that one long document does not hold up other memories
-                    behind = [name for name in behind if self._wait_for_gap() and self._step(name)]
-            except Exception:
-                log.exception("Consolidation failed, and will be tried again.")
+        while not self._stopped.is_set():
+            self._wanted.wait()
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not self._stopped.wait(QUIET_SECONDS):
+                if pacing.quiet_for(QUIET_SECONDS) or time.monotonic() > deadline:
+                    self._catch_up()
+                    break
+            if self._failed:
                 self._stopped.wait(RETRY_SECONDS)
                 self._wanted.set()
-            if self._stopped.is_set():
-                return
+
+    def _catch_up(self) -> None:
+        """In turns, so that neither a long document nor one that fails holds up other memories."""
+        self._failed = False
+        behind = self._behind()
+        while behind:
+            behind = [name for name in behind if self._step(name)]
+            if behind and self._wanted.is_set():
+                behind = self._behind()
+
+    def _behind(self) -> list[str]:
+        self._wanted.clear()
+        with self._retried_later():
+            return self._consolidation.behind()
+        return []
 
     def _step(self, memory: str) -> bool:
-        return self._consolidation.step(memory, BATCH_CHARS)
+        while self._pauses and not self._stopped.wait(QUIET_SECONDS):
+            pass
+        with self._retried_later():
+            return not self._stopped.is_set() and self._consolidation.step(memory, BATCH_CHARS)
+        return False
 
-    def _wait_for_gap(self) -> bool:
-        """False once the engine is closing."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while (now := time.monotonic()) < deadline and (self._calls or now - self._last_call < QUIET_SECONDS):
-            if self._stopped.wait(QUIET_SECONDS / 5):
-                break
-        return not self._stopped.is_set()
+    @contextmanager
+    def _retried_later(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            if not self._failed:
+                log.exception("Consolidation failed, and will be tried again.")
+            self._failed = True

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, get_args
 
 import sqlalchemy as sa
 
-from knowqa_engine import limits
+from knowqa_engine import limits, pacing
 from knowqa_engine.answer import Answer, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
 from knowqa_engine.documents.passage import Contents
@@ -105,7 +105,7 @@ class LocalMemory(Memory):
         question = limits.filled(question, "question", limits.MAX_QUESTION_CHARS)
         if pipeline not in get_args(Pipeline):
             raise InvalidInput(f"There is no pipeline {pipeline!r}. Choose from: {', '.join(get_args(Pipeline))}.")
-        with self._background.paused():
+        with pacing.urgent():
             return asking.ask(self._engine, self.name, question, pipeline, limits.optional(asker, "asker"))
 
     def documents(self) -> list[Document]:
@@ -186,7 +186,7 @@ class LocalMemory(Memory):
     @contextmanager
     def _write(self, learn_facts: bool = False) -> Iterator[tuple[sa.Connection, MemoryState]]:
         limit = self._models.settings.max_memory_chars
-        with self._background.paused(), self._database.write() as connection:
+        with self._database.write() as connection:
             before = memories.lock(connection, self.name)
             yield connection, before
             after = memories.state(connection, self.name)
@@ -198,7 +198,7 @@ class LocalMemory(Memory):
             if removed := after.removals != before.removals:
                 questions.delete_about(connection, after)
         if learn_facts:
-            with self._background.paused():
+            with pacing.urgent():
                 self._consolidation.learn_facts(self.name)
         if removed or not learn_facts:  # told facts are cheap enough to index together, at the next question
             self._shelves.refresh(after)

@@ -39,7 +39,7 @@ def test_consolidation_learns_everything_and_keeps_the_answer(memory, backend):
     memory.consolidate()
     memory.add_text("The zeppelin belongs to Marguerite.", "notes")
     memory.consolidate()
-    assert backend.holds("zeppelin", table="triplets")
+    assert backend.holds("belong", table="mlsus")
     assert "Marguerite" in memory.ask("Who does the zeppelin belong to?").text
 
 

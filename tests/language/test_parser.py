@@ -1,13 +1,20 @@
 import shutil
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from knowqa_engine.errors import ModelUnavailable
+from knowqa_engine.language.compact.decoding import best_tree
 from knowqa_engine.language.parser import COMPACT, MAX_WORDS, Parser
 
 
@@ -67,6 +74,42 @@ def test_a_folder_loads_quietly_and_offline(
     assert copy.parse(["Tom left."]) == parser.parse(["Tom left."])
     assert copy.version.partition("-")[2] == parser.version.partition("-")[2]
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When the storm that had been forecast for days at last reached the coast, nobody, it seems, was ready!!! "
+        "Call 555-0142 or see https://example.org/a/very/long/address?with=words. Hi. buffalo buffalo and or of the",
+        "Когда буря, которую обещали уже неделю, дошла до берега, никто не был готов?! Ёлка — в «гараже». и в на но",
+    ],
+)
+def test_the_converted_models_parse_as_stanza_does(parser: Parser, text: str) -> None:
+    assert parser.parse([text]) == Parser(str(COMPACT)).parse([text])
+
+
+@given(arrays(np.float32, st.integers(2, 5).map(lambda size: (size, size)), elements=st.integers(-9, 9)))
+def test_decoding_finds_the_best_tree_with_one_root(arcs: np.ndarray) -> None:
+    words = np.arange(len(arcs))
+    candidates = (np.array([0, *heads]) for heads in product(words, repeat=len(arcs) - 1) if heads.count(0) == 1)
+    trees = [heads for heads in candidates if not reduce(lambda above, _: heads[above], words, heads).any()]
+    found = best_tree(arcs)
+    assert any((found == tree).all() for tree in trees)
+    assert arcs[words, found].sum() == max(arcs[words, tree].sum() for tree in trees)
+
+
+def test_once_converted_the_models_need_no_torch(tmp_path: Path) -> None:
+    Parser(cache_dir=tmp_path).load("en")
+    program = (
+        "import pathlib, sys; from knowqa_engine.language.parser import Parser; "
+        "print(len(Parser(cache_dir=pathlib.Path(sys.argv[1])).parse(['Tom left.'])[0]), 'torch' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True).split() == ["1", "False"]
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(parser: Parser, tmp_path: Path) -> None:
+    (tmp_path / "file").touch()
+    assert Parser(cache_dir=tmp_path / "file").parse(["Tom left."]) == parser.parse(["Tom left."])
 
 
 def test_a_folder_without_models_is_an_error(tmp_path: Path) -> None:

@@ -10,7 +10,7 @@ from knowqa_engine.brain2text.composition import Composer
 from knowqa_engine.brain2text.ina import Classifier
 from knowqa_engine.brain2text.lexicon import Lexicon
 from knowqa_engine.brain2text.mlsu import Statement, phrase_terms
-from knowqa_engine.brain2text.reference import referents
+from knowqa_engine.language.reference import referents
 from knowqa_engine.language.tree import Tree
 from knowqa_engine.recall.index import context_of
 from knowqa_engine.records import Episode

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from knowqa_engine.brain2text.reference import referents
 from knowqa_engine.language.lemmas import lemma
+from knowqa_engine.language.reference import referents
 from knowqa_engine.language.terms import terms
 from knowqa_engine.language.tree import Tree, among
 from knowqa_engine.language.ud import Sentence, Word

@@ -6,9 +6,9 @@ from itertools import product
 from math import prod
 
 from knowqa_engine.knowledgebot.openie.clauses import Clause, clauses
+from knowqa_engine.knowledgebot.openie.context import Context
 from knowqa_engine.knowledgebot.openie.mentions import mentions, person
 from knowqa_engine.knowledgebot.openie.phrases import Phrase, Slot
-from knowqa_engine.knowledgebot.openie.reference import Context
 from knowqa_engine.knowledgebot.triplet import NOBODY, Argument, Mention, Triplet
 from knowqa_engine.language.lemmas import fold
 from knowqa_engine.language.tree import Tree, among, in_order

@@ -2,10 +2,11 @@
 
 import re
 
+from knowqa_engine.knowledgebot.openie.context import Context
 from knowqa_engine.knowledgebot.openie.phrases import Phrase, is_time
-from knowqa_engine.knowledgebot.openie.reference import Context
 from knowqa_engine.knowledgebot.triplet import Mention
 from knowqa_engine.language.lemmas import fold, lemma
+from knowqa_engine.language.reference import gender
 from knowqa_engine.language.tokens import token_spans
 from knowqa_engine.language.tree import Tree, among, is_punctuation
 from knowqa_engine.language.ud import Word
@@ -42,10 +43,9 @@ def mentions(tree: Tree, phrase: Phrase, context: Context) -> tuple[Mention, ...
         lemmas += named or (word.lemma,)
         if word.head == head.index and (named or word.deprel == "nmod:poss"):
             owner = named or tuple(other.lemma for other in content if other in tree.subtree(word))
-    kind = _kind(tree, phrase)
-    gender = head.feature("Gender").lower() or grammar.genders.get(fold(head.form), "")
+    kind, plural = _kind(tree, phrase), head.feature("Number") == "Plur"
     text = tree.sentence.quote(phrase.words[0], phrase.words[-1])
-    return (Mention(text, tuple(lemmas), head.lemma, kind, head.feature("Number") == "Plur", gender, owner),)
+    return (Mention(text, tuple(lemmas), head.lemma, kind, plural, gender(tree, head), owner),)
 
 
 def _is_content(tree: Tree, word: Word, phrase: Phrase) -> bool:

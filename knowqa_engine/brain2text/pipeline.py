@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from knowqa_engine.brain2text.mlsu import Mlsu
 from knowqa_engine.brain2text.question import Question, split
 from knowqa_engine.brain2text.weights import Weights
 from knowqa_engine.models import Models, once
-from knowqa_engine.precedence import reconcile
 
 NAME = "brain2text"
 LEAST_ALTERNATIVE = 0.03
@@ -26,10 +25,6 @@ _LEAST_SENSE = -0.5
 _SURE = 0.5
 _LATER_FACTS = 4
 _SUPERSEDING_SHARE = 0.4  # of the earlier fact's confidence
-
-
-def answer(question: str, asker: str | None, knowledge: Sequence[Knowledge], models: Models) -> Answer:
-    return reduce(reconcile, answers(question, asker, knowledge, models))
 
 
 def answers(question: str, asker: str | None, knowledge: Sequence[Knowledge], models: Models) -> list[Answer]:

@@ -1,68 +1,71 @@
 """A small recurrent network that says which phrase of the chosen sentences fills the question's missing role."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
-import torch
-from torch import nn
+from numpy.lib.stride_tricks import sliding_window_view
 
-from knowqa_engine.brain2text.features import MAX_WORDS, SHAPES, TAGS, Scene
+from knowqa_engine.brain2text.features import MAX_WORDS, TAGS, Scene
 
 WIDTH = 96
-INPUTS = ("asked", "values", "tags", "vectors", "parents", "shapes", "heads")
-_IMPOSSIBLE = -1e4
+IMPOSSIBLE = -1e4
+_HALF = WIDTH // 2
 
 
-def batch(scenes: Sequence[Scene]) -> dict[str, torch.Tensor]:
-    """Padded with zeros, which are no candidates."""
-    return {name: padded([getattr(scene, name) for scene in scenes]) for name in INPUTS}
+class Ranker:
+    """In NumPy, since torch takes longer to import than a hundred answers take. Training has its twin in torch."""
 
-
-def padded(arrays: Sequence[np.ndarray]) -> torch.Tensor:
-    tensor = nn.utils.rnn.pad_sequence([torch.from_numpy(array) for array in arrays], batch_first=True)
-    return tensor.float() if tensor.is_floating_point() else tensor.long()
-
-
-class Ranker(nn.Module):
-    def __init__(self, asked: int, values: int, vectors: int) -> None:
-        super().__init__()
-        self.asked = nn.Sequential(nn.Linear(asked, 64), nn.ReLU(), nn.Linear(64, 2 * WIDTH + MAX_WORDS))
-        self.values = nn.Linear(values, WIDTH)
-        self.tags = nn.Parameter(0.15 * torch.randn(TAGS, WIDTH))
-        self.vectors = nn.Linear(vectors, WIDTH, bias=False)
-        self.first = nn.LSTM(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
-        self.tree = nn.Linear(3 * WIDTH, WIDTH)
-        self.second = nn.LSTM(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
-        self.scores = nn.Linear(WIDTH, 3 + SHAPES)
-        self.nothing = nn.Linear(WIDTH, 1)
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Ranker":
-        ranker = cls(*(arrays[f"{name}.weight"].shape[1] for name in ("asked.0", "values", "vectors")))
-        ranker.load_state_dict({name: torch.tensor(array) for name, array in arrays.items()})
-        return ranker.eval()
-
-    def forward(self, inputs: Mapping[str, torch.Tensor]) -> torch.Tensor:
-        """Log probabilities: of each candidate, by first word and length, and last that there is no answer."""
-        gate, shift, lengths = self.asked(inputs["asked"])[:, None].split([WIDTH, WIDTH, MAX_WORDS], 2)
-        present = inputs["tags"].any(2, keepdim=True)
-        tags = torch.zeros(*present.shape[:2], TAGS).scatter_(2, inputs["tags"], 1.0)
-        words = self.values(inputs["values"]) + tags @ self.tags + self.vectors(3 * inputs["vectors"])
-        states = (words * (1 + gate) + shift).relu() * present
-        states = states + self.first(states)[0]
-        parents = inputs["parents"][:, :, None].expand_as(states)
-        children = torch.zeros_like(states).scatter_add(1, parents, states * present)
-        states = states + self.tree(torch.cat([states, states.gather(1, parents), children / 2], 2)).relu()
-        states = states + self.second(states * present)[0]
-
-        scores = self.scores(states)
-        ends, insides = (nn.functional.pad(scores[:, :, k], (0, MAX_WORDS - 1)).unfold(1, MAX_WORDS, 1) for k in (1, 2))
-        by_head = scores[:, :, 3:].flatten(1).gather(1, (inputs["heads"] * SHAPES + inputs["shapes"]).flatten(1))
-        spans = (scores[:, :, :1] + ends + insides.cumsum(2) / 2 + lengths).flatten(1) + by_head
-        spans = spans.masked_fill(inputs["shapes"].flatten(1) == 0, _IMPOSSIBLE)
-        nothing = self.nothing(states.masked_fill(~present, 0).amax(1))
-        return torch.cat([spans, nothing], 1).log_softmax(1)
+    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+        self.weights = dict(weights)
+        self._lstms = {name: _Lstm(weights, name) for name in ("first", "second")}
 
     def probabilities(self, scene: Scene) -> np.ndarray:
-        with torch.inference_mode():
-            return self(batch([scene]))[0].exp().numpy()
+        """Of each candidate, by first word and length, and last that there is no answer."""
+        asked = self._linear("asked.2", self._linear("asked.0", scene.asked).clip(0))
+        gate, shift, lengths = np.split(asked, [WIDTH, 2 * WIDTH])
+        present = scene.tags.any(1, keepdims=True)
+        tags = np.zeros((len(present), TAGS), np.float32)
+        np.put_along_axis(tags, scene.tags, 1, 1)
+        words = self._linear("values", scene.values) + tags @ self.weights["tags"]
+        words += 3 * scene.vectors @ self.weights["vectors.weight"].T
+        states = (words * (1 + gate) + shift).clip(0) * present
+        states += self._lstms["first"](states)
+        children = (scene.parents == np.arange(len(states))[:, None]) @ (states * present)
+        states += self._linear("tree", np.hstack([states, states[scene.parents], children / 2])).clip(0)
+        states += self._lstms["second"](states * present)
+
+        scores = self._linear("scores", states)
+        ends, insides = (sliding_window_view(np.pad(scores[:, k], (0, MAX_WORDS - 1)), MAX_WORDS) for k in (1, 2))
+        spans = scores[:, :1] + ends + insides.cumsum(1) / 2 + lengths + scores[:, 3:][scene.heads, scene.shapes]
+        nothing = self._linear("nothing", (states * present).max(0))
+        logits = np.append(np.where(scene.shapes > 0, spans, IMPOSSIBLE), nothing)
+        odds = np.exp(logits - logits.max())
+        return odds / odds.sum()
+
+    def _linear(self, name: str, inputs: np.ndarray) -> np.ndarray:
+        return inputs @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
+
+
+class _Lstm:
+    """Torch's bidirectional LSTM. The two directions step together, the second over the words reversed."""
+
+    def __init__(self, weights: Mapping[str, np.ndarray], name: str) -> None:
+        # sigmoid(x) = (1 + tanh(x / 2)) / 2, so one tanh serves all four gates.
+        scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), _HALF)
+
+        def both(part: str) -> np.ndarray:
+            return np.stack([np.atleast_2d(weights[f"{name}.{part}_l0{way}"].T) for way in ("", "_reverse")]) * scale
+
+        self._input, self._recurrent = both("weight_ih"), both("weight_hh")
+        self._bias = both("bias_ih") + both("bias_hh")
+
+    def __call__(self, words: np.ndarray) -> np.ndarray:
+        hidden = cell = np.zeros((2, 1, _HALF), np.float32)
+        states = []
+        for given in (np.stack([words, words[::-1]]) @ self._input + self._bias).swapaxes(0, 1)[:, :, None]:
+            squashed = np.tanh(given + hidden @ self._recurrent)
+            gates = 0.5 * squashed + 0.5
+            cell = gates[..., _HALF:WIDTH] * cell + gates[..., :_HALF] * squashed[..., WIDTH:-_HALF]
+            states.append(hidden := gates[..., -_HALF:] * np.tanh(cell))
+        forward, backward = np.concatenate(states, 1)
+        return np.hstack([forward, backward[::-1]])

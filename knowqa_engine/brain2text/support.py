@@ -29,8 +29,9 @@ def is_denied(filler: Filler, question: Question) -> bool:
 def repeats_question(filler: Filler, question: Question) -> bool:
     """Unless it is one of the question's own choices: "tea or coffee?"."""
     offers = any(among(word, question.tree.grammar.alternatives) for word in question.informative)
-    terms = phrase_terms(filler.text)
-    return not offers and bool(terms) and set(terms) <= set(question.all_terms)
+    # Word by word, since a Russian lemma is slow and the first word mostly settles it.
+    asked = (term in question.all_terms for word in filler.text.split() for term in phrase_terms(word))
+    return not offers and next(asked, False) and all(asked)
 
 
 def misses_a_name(filler: Filler, question: Question) -> bool:

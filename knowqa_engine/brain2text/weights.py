@@ -30,10 +30,10 @@ class Weights:
             pairs = json.loads(table["pairs"].tobytes())
             return cls(
                 QuestionModel((*pair, count) for pair, count in zip(pairs, table["counts"].tolist(), strict=True)),
-                Ranker.from_arrays(load_file(folder / "ranker.safetensors")),
+                Ranker(load_file(folder / "ranker.safetensors")),
                 Calibrator.load(folder / "confidence.safetensors"),
             )
-        except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
             raise ModelUnavailable(
                 f"Brain2Text's weights could not be loaded from {folder}: {error}. "
                 "Set KNOWQA_BRAIN2TEXT to a folder written by `knowqa train brain2text`, or unset it."
@@ -41,9 +41,7 @@ class Weights:
 
     def save(self, folder: Path) -> None:
         self.calibrator.save(folder / "confidence.safetensors")
-        save_file(
-            {name: each.numpy() for name, each in self.ranker.state_dict().items()}, folder / "ranker.safetensors"
-        )
+        save_file(self.ranker.weights, folder / "ranker.safetensors")
         rows = self.questions.counts()
         table: dict[str, np.ndarray] = {
             "pairs": np.frombuffer(json.dumps([row[:2] for row in rows]).encode(), np.uint8),

@@ -22,7 +22,7 @@ from knowqa_engine.brain2text.question import (
     role,
     split,
 )
-from knowqa_engine.brain2text.ranker import Ranker, batch, padded
+from knowqa_engine.brain2text.ranker import Ranker
 from knowqa_engine.brain2text.weights import Weights
 from knowqa_engine.calibration import Calibrator
 from knowqa_engine.language.tree import Tree, is_punctuation
@@ -31,6 +31,7 @@ from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration, squad
 from knowqa_engine.training.brain2text_trials import Corpus, Examiner, Parses, Trial, corpora, translation
 from knowqa_engine.training.confidence import RIGHT_F1
+from knowqa_engine.training.ranker_network import RankerNetwork, batch, padded
 
 SEED = 0
 HELD_OUT = 0.12  # of each corpus, for the calibrator
@@ -38,7 +39,7 @@ EPOCHS = 6
 BATCH = 24
 LEAST_COUNT = 8  # of a feature of model 1
 OFF_TOPIC_REFUSED = 0.9
-LEAST_CONFIDENCE = 0.3
+LEAST_CONFIDENCE = 0.25
 
 
 def train(data: Path, out: Path) -> None:
@@ -91,7 +92,7 @@ def fit_ranker(examples: Sequence[Trial], epochs: int = EPOCHS) -> Ranker:
     rng = random.Random(SEED)
     pairs = [(trial.scene, trial.targets) for trial in examples if trial.scene]
     scene = pairs[0][0]
-    ranker = Ranker(len(scene.asked), scene.values.shape[1], scene.vectors.shape[1])
+    ranker = RankerNetwork(len(scene.asked), scene.values.shape[1], scene.vectors.shape[1])
     batches = []
     for _ in range(epochs):
         pairs.sort(key=lambda pair: len(pair[1]) * rng.uniform(0.95, 1.05))  # so that little is padding
@@ -113,13 +114,14 @@ def fit_ranker(examples: Sequence[Trial], epochs: int = EPOCHS) -> Ranker:
         torch.nn.utils.clip_grad_norm_(ranker.parameters(), 2.0)
         optimizer.step()
         schedule.step()
-    return ranker.eval()
+    return ranker.exported()
 
 
 def fit_calibrator(ranker: Ranker, checks: Sequence[Trial]) -> Calibrator:
     found = [(t, fillers(t.scene, ranker.probabilities(t.scene), t.cues, t.sense) if t.scene else []) for t in checks]
     signals = np.stack([filler.signals for _, each in found for filler in each])
-    right = [squad.f1(filler.text, trial.question.answers) >= RIGHT_F1 for trial, each in found for filler in each]
+    # Some sets give three people's answers. The best match of three would make every phrase seem likelier than it is.
+    right = [squad.f1(filler.text, t.question.answers[:1]) >= RIGHT_F1 for t, each in found for filler in each]
     calibrator = calibration.fit(signals, np.array(right), SEED)
     off_topic = [
         max((calibrator.probabilities(filler.signals)[0] for filler in each), default=0)

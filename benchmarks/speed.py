@@ -12,29 +12,42 @@ import textwrap
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from io import BytesIO
+from itertools import accumulate, cycle, takewhile
 from pathlib import Path
+from typing import get_args
 
 import click
 import numpy as np
 
 from benchmarks.common import data_option, scratch_engine
-from knowqa_engine import Engine, Memory
+from knowqa_engine import Engine, Memory, answering
+from knowqa_engine.answer import Pipeline
+from knowqa_engine.local import background
+from knowqa_engine.store import scrubbing
 from knowqa_engine.training import squad
 from knowqa_engine.training.stories import everyday
 
 PAGE_CHARS = 3000
+MANUALS = 18  # with their views, a tenth more than the default cache holds
+SAMPLES = {
+    "en": ("The spare key is in the blue drawer.", "Where is the spare key?"),
+    "ru": ("Запасной ключ лежит в синем ящике.", "Где лежит запасной ключ?"),
+}
+
+
+def timed(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return 1000 * (time.perf_counter() - start)
 
 
 def report(label: str, calls: Iterable[Callable[[], object]]) -> None:
-    milliseconds = []
-    for call in calls:
-        start = time.perf_counter()
-        call()
-        milliseconds.append(1000 * (time.perf_counter() - start))
-    median, p95 = np.percentile(milliseconds, [50, 95])
-    print(f"{label:<58} median {median:8.1f} ms   p95 {p95:8.1f} ms   n={len(milliseconds)}", flush=True)
+    milliseconds = list(map(timed, calls))
+    median, p95, most = np.percentile(milliseconds, [50, 95, 100])
+    print(f"{label:<62} median {median:7.1f} ms   p95 {p95:7.1f}   max {most:7.1f}   n={len(milliseconds)}", flush=True)
 
 
 def report_memory() -> None:
@@ -45,14 +58,34 @@ def articles(data: Path, name: str) -> list[squad.Article]:
     return squad.load(data / "qa" / f"{name}.json")
 
 
-def asking(memory: Memory, asked: Sequence[squad.Article], count: int = 200, **options: object) -> list[Callable]:
+def asking(memory: Memory, asked: Sequence[squad.Article], size: int = 200, **options: object) -> list[Callable]:
     questions = [question.text for article in asked for question in article.questions]
-    return [partial(memory.ask, question, **options) for question in random.Random(0).sample(questions, count)]
+    return [partial(memory.ask, question, **options) for question in random.Random(0).sample(questions, size)]
 
 
-def hundred_pages(data: Path) -> tuple[list[squad.Article], str]:
-    chosen = articles(data, "train-newwiki-en")[:12]
-    return chosen, "\n\n".join(article.text for article in chosen)[: 100 * PAGE_CHARS]
+def text_of(chosen: Iterable[squad.Article]) -> str:
+    return "\n\n".join(article.text for article in chosen)
+
+
+def hundred_pages(data: Path, language: str = "en") -> tuple[list[squad.Article], str]:
+    """The articles whose whole text is in the pages, and the pages."""
+    names = {"en": ["train-newwiki-en"], "ru": ["train-tydi-ru", "dev-xquad-ru"]}[language]
+    every = [article for name in names for article in articles(data, name)]
+    ends = accumulate(len(article.text) + 2 for article in every)
+    chosen = [article for article, end in zip(every, ends, strict=True) if end <= 100 * PAGE_CHARS]
+    return chosen, text_of(every)[: 100 * PAGE_CHARS]
+
+
+def told(language: str, size: int) -> tuple[list[str], list[str]]:
+    """Sentences of generated stories, and questions about them."""
+    rng = random.Random("speed")
+    sentences: list[str] = []
+    questions: list[str] = []
+    while len(sentences) < size:
+        story = everyday.story(language, rng)
+        sentences += story.sentences
+        questions += [question.text for question in story.questions]
+    return sentences[:size], questions
 
 
 def as_pdf(text: str) -> bytes:
@@ -71,60 +104,114 @@ def as_pdf(text: str) -> bytes:
 
 
 def pdf(data: Path) -> None:
-    """A 100-page PDF from `add_file` to its first answer, then its consolidation."""
+    """A 100-page PDF from `add_file` to its first answer."""
     chosen, text = hundred_pages(data)
     with scratch_engine() as engine, tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "manual.pdf")).write_bytes(as_pdf(text))
         engine.warm_up()
         memory, question = engine.memory("manual"), chosen[0].questions[0].text
         report("add a 100-page PDF and answer from it", [lambda: (memory.add_file(path), memory.ask(question))])
-        report("ask, 100 pages", asking(memory, chosen[:8]))
-        memory.consolidate()
-        copy = engine.memory("copy")
-        copy.add_text(text, "copy")
-        start = time.perf_counter()
-        copy.consolidate()
-        print(f"consolidation: {len(text.split()) / (time.perf_counter() - start):.0f} words/s")
-        memory.add_text(text, "again")
-        report("ask while background consolidation is behind", asking(memory, chosen[:8]))
-        learning = threading.Thread(target=memory.consolidate)
-        learning.start()
-        report("ask while another thread is in consolidate()", asking(memory, chosen[:8]))
-        learning.join()
-        report("ask with brain2text, 200 pages", asking(memory, chosen[:8], pipeline="brain2text"))
+        report("ask, 100 pages", asking(memory, chosen))
     report_memory()
 
 
-def large(data: Path) -> None:
+def languages(data: Path) -> None:
+    """Every call in each language, on 100 pages and on 200 told facts."""
+    with scratch_engine() as engine:
+        for language in ("en", "ru"):
+            (chosen, text), (sentences, questions) = hundred_pages(data, language), told(language, 200)
+            load_models(engine, language)
+            manual, chat = engine.memory(f"manual {language}"), engine.memory(f"chat {language}")
+            report(f"{language}: add 100 pages", [partial(manual.add_text, text, "manual")])
+            print(f"{language}: consolidation, {1000 * len(text.split()) / timed(manual.consolidate):.0f} words/s")
+            report(f"{language}: tell", [partial(chat.tell, sentence) for sentence in sentences])
+            for pipeline in get_args(Pipeline):
+                report(f"{language}: ask the pages, {pipeline}", asking(manual, chosen, 100, pipeline=pipeline))
+                report(f"{language}: ask the facts, {pipeline}", [partial(chat.ask, q, pipeline) for q in questions])
+    report_memory()
+
+
+def load_models(engine: Engine, language: str) -> None:
+    memory = engine.memory(f"warming up {language}")
+    text, question = SAMPLES[language]
+    memory.add_text(text, "note")
+    for pipeline in get_args(Pipeline):
+        memory.ask(question, pipeline)
+    memory.tell(text)
+    memory.ask(question)
+
+
+def meanwhile(data: Path) -> None:
+    """Each question's time beside long work over its time alone: with no pauses, then with pauses to resume in."""
+    chosen, text = hundred_pages(data)
+    with scratch_engine() as engine, ThreadPoolExecutor(1) as other:
+        load_models(engine, "en")
+        memory, pages = engine.memory("manual"), as_pdf(text * 10)
+        memory.add_text(text, "manual")
+        memory.consolidate()
+        questions = asking(memory, chosen, 40, asker="Anna")
+        alone = np.median([list(map(timed, questions)) for _ in range(3)], axis=0)
+        print(f"ask alone: median {np.median(alone):.1f} ms")
+
+        def beside(label: str, pause: float, work: Future) -> float:
+            start, ratios = time.perf_counter(), []
+            for question, usual in takewhile(lambda _: not work.done(), cycle(zip(questions, alone, strict=True))):
+                time.sleep(pause)
+                ratios.append(timed(question) / usual)
+            work.result()
+            median, p95, most = np.percentile(ratios, [50, 95, 100])
+            label = f"ask {label}, {pause * 1000:.0f} ms apart"
+            print(f"{label:<62} median {median:.2f}x   p95 {p95:.2f}x   max {most:.1f}x   n={len(ratios)}", flush=True)
+            return time.perf_counter() - start
+
+        for pause in (0, 0.05):
+            beside("alone", pause, other.submit(time.sleep, 5))
+            (copy := engine.memory(f"copy {pause}")).add_text(text, "copy")
+            seconds = beside("while another thread is in consolidate()", pause, other.submit(copy.consolidate))
+            print(f"  which learned {len(text.split()) / seconds:.0f} words/s")
+            beside("while another chat adds a 1,000-page PDF", pause, other.submit(copy.add_bytes, pages, "large.pdf"))
+            time.sleep(background.PATIENCE_SECONDS)
+            beside("while that is consolidated in the background", pause, other.submit(time.sleep, 8))
+            copy.clear()
+            time.sleep(scrubbing.DELAY_SECONDS + 1)  # for the vacuum
+
+
+def large(data: Path, consolidated: bool = False) -> None:
     """15,000 words against 850,000, with the same questions."""
     small = articles(data, "dev-xquad-en")
-    names = ("train-newwiki-en", "train-reddit-en", "train-tydi-en")
-    texts = {name: "\n\n".join(article.text for article in articles(data, name)) for name in names}
+    texts = {name: text_of(articles(data, name)) for name in ("train-newwiki-en", "train-reddit-en", "train-tydi-en")}
     with scratch_engine() as engine:
-        engine.warm_up()
+        load_models(engine, "en")
         memory = engine.memory("growing")
         for article in small:
             memory.add_text(article.text, article.title)
         for size in ("15,000", "850,000"):
             if size == "850,000":
                 report("add 835,000 words", [lambda: [memory.add_text(text, name) for name, text in texts.items()]])
+            if consolidated:
+                report(f"consolidate, {size} words", [memory.consolidate])
+                report(f"ask with brain2text, {size} words", asking(memory, small, 100, pipeline="brain2text"))
             report(f"ask, {size} words", asking(memory, small))
             notes = [f"note {number}" for number in range(10)]
             report(f"add a note, {size} words", [partial(memory.add_text, f"This is {note}.", note) for note in notes])
+            if consolidated:
+                memory.consolidate()
             report(f"remove a note, {size} words", [partial(memory.remove, note) for note in notes])
             report(f"list the documents, {size} words", [memory.documents] * 10)
             report(f"export, {size} words", [memory.export])
     report_memory()
 
 
+def large_consolidated(data: Path) -> None:
+    """The same once consolidation has caught up, with Brain2Text's view loaded."""
+    large(data, consolidated=True)
+
+
 def facts(_: Path) -> None:
     """10,000 told facts from generated stories."""
-    rng = random.Random("speed")
-    stories = [everyday.story("en", rng) for _ in range(2200)]
-    sentences = [sentence for story in stories for sentence in story.sentences][:10_000]
-    questions = [question.text for story in stories[:1900] for question in story.questions]
+    rng, (sentences, questions) = random.Random("speed"), told("en", 10_000)
     with scratch_engine() as engine:
-        engine.warm_up()
+        load_models(engine, "en")
         memory = engine.memory("facts")
         report("tell, the first 9,800 facts", [partial(memory.tell, sentence) for sentence in sentences[:-200]])
         report("ask, first of 9,800 facts", [partial(memory.ask, questions[0])])
@@ -135,45 +222,71 @@ def facts(_: Path) -> None:
 
 
 def many(data: Path) -> None:
-    """10,000 memories of one paragraph each, and five of 100 pages, in one database."""
+    """10,000 memories in one database, with every model loaded. The cache overflows with small ones, then large."""
     chosen, text = hundred_pages(data)
-    paragraphs = [paragraph for article in chosen for paragraph in article.paragraphs if paragraph.questions]
+    question, (sentences, about_facts) = chosen[0].questions[0].text, told("en", 100)
     with scratch_engine() as engine:
-        engine.warm_up()
-        small = [(engine.memory(str(number)), paragraphs[number % len(paragraphs)]) for number in range(10_000)]
-        report("add a paragraph to a new memory", [partial(memory.add_text, p.text, "note") for memory, p in small])
-        manuals = [engine.memory(f"manual {number}") for number in range(5)]
+        load_models(engine, "en")
+        load_models(engine, "ru")
+        report_memory()
+        manuals = [engine.memory(f"manual {number}") for number in range(MANUALS)]
         for memory in manuals:
             memory.add_text(text, "manual")
-        report("first question to each of them", [partial(memory.ask, p.questions[0].text) for memory, p in small])
-        question = chosen[0].questions[0].text
+            for sentence in sentences:
+                memory.tell(sentence)
+            memory.consolidate()
+            for asked in (SAMPLES["ru"][1], about_facts[0]):
+                memory.ask(asked)
+            memory.ask(question, "brain2text")
+        report_memory()
+        small = [engine.memory(str(number)) for number in range(10_000 - len(engine.memories()))]
+        note, about_note = SAMPLES["en"]
+        report("add a note to a new memory", [partial(memory.add_text, note, "note") for memory in small])
+        report("first question to every fourth of them", [partial(memory.ask, about_note) for memory in small[::4]])
         report("first question to a cold 100-page memory", [partial(memory.ask, question) for memory in manuals])
     report_memory()
 
 
 def command_line(data: Path) -> None:
-    """Whole processes, with the models on disk."""
-    chosen, text = hundred_pages(data)
+    """Whole processes, with the models on disk. The memories are consolidated, as a running bot leaves them."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, ".env").write_text("KNOWQA_URL=sqlite:///knowqa.db")
-        Path(folder, "manual.txt").write_text(text, encoding="utf-8")
-        with Engine.open(f"sqlite:///{folder}/knowqa.db") as engine:
-            engine.warm_up()
-        for arguments in (
-            ["--help"],
-            ["add", "manual.txt"],
-            ["ask", chosen[0].questions[0].text],
-            ["ask", "Who painted the ceiling of the church?"],
-            ["documents"],
-            ["tell", "The spare key is in the drawer."],
-            ["ask", "Where is the spare key?"],
-        ):
+
+        def run(label: str, *arguments: str, times: int = 3) -> None:
             command = [sys.executable, "-m", "knowqa_engine", *arguments]
-            run = partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)
-            report(f"knowqa {' '.join(arguments)[:48]}", [run] * (1 if arguments[0] == "add" else 3))
+            report(
+                f"knowqa {label}",
+                [partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)] * times,
+            )
+
+        run("--help", "--help")
+        for language, (fact, about_fact) in SAMPLES.items():
+            (chosen, text), memory = hundred_pages(data, language), ("--memory", language)
+            Path(folder, "manual.txt").write_text(text, encoding="utf-8")
+            run(f"add, 100 pages, {language}", "add", "manual.txt", *memory, times=1)
+            with Engine.open(f"sqlite:///{folder}/knowqa.db") as engine:
+                load_models(engine, language)
+                engine.memory(language).consolidate()
+                sure, unsure = sure_and_unsure(engine.memory(language), chosen)
+            run(f"ask, {language}", "ask", sure, *memory)
+            run(f"ask, unsure so that Brain2Text is consulted, {language}", "ask", unsure, *memory)
+            run(f"ask --pipeline brain2text, {language}", "ask", sure, "--pipeline", "brain2text", *memory)
+            run(f"tell, {language}", "tell", fact, *memory)
+            run(f"ask, from a told fact, {language}", "ask", about_fact, *memory)
+        run("ask, Russian of English pages and facts", "ask", "Кто расписал потолок церкви?", "--memory", "en")
+        run("documents", "documents", "--memory", "en")
 
 
-PARTS = {part.__name__: part for part in (pdf, large, facts, many, command_line)}
+def sure_and_unsure(memory: Memory, asked: Sequence[squad.Article]) -> tuple[str, str]:
+    questions = (question.text for article in asked for question in article.questions)
+    answered = ((text, answer.confidence) for text in questions if (answer := memory.ask(text, "knowledgebot")).text)
+    sure = next(text for text, confidence in answered if confidence > 0.7)
+    return sure, next(text for text, confidence in answered if confidence < answering.DOUBTFUL)
+
+
+PARTS = {
+    part.__name__: part for part in (pdf, languages, meanwhile, large, large_consolidated, facts, many, command_line)
+}
 
 
 @click.command()

@@ -10,10 +10,12 @@ from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.ud import Sentence
 from knowqa_engine.models import Models
 from knowqa_engine.pacing import give_way
+from knowqa_engine.recall.shelves import Shelves
 from knowqa_engine.records import CONTEXT_FACTS, Episode
 from knowqa_engine.store import derived, memories
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.derived import Derived
+from knowqa_engine.store.memories import MemoryState
 
 # Raise it when the rules that derive triplets or MLSUs change. Stored rows are then derived again.
 RULES_VERSION = 1
@@ -23,8 +25,9 @@ BATCH_CHARS = 20_000
 class Consolidation:
     """Each batch is one transaction, so a kill loses at most a batch of work, and several processes may run it."""
 
-    def __init__(self, database: Database, models: Models) -> None:
+    def __init__(self, database: Database, shelves: Shelves, models: Models) -> None:
         self._database = database
+        self._shelves = shelves
         self._models = models
 
     @property
@@ -68,19 +71,22 @@ class Consolidation:
             batch = derived.pending_passages(connection, memory, self.version, max_chars, only)
         if batch.episodes:
             parsed = zip(batch.episodes, self._parse(batch.episodes), strict=True)
-            self._save(memory, batch, [_derived(each, sentences) for each, sentences in parsed])
+            state = self._save(memory, batch, [_derived(each, sentences) for each, sentences in parsed])
+            give_way()
+            self._shelves.refresh(state)
         return bool(batch.episodes)
 
     def _parse(self, episodes: Sequence[Episode]) -> list[list[Sentence]]:
         return self._models.parser.parse([episode.text for episode in episodes])
 
-    def _save(self, memory: str, batch: derived.Batch, results: Sequence[Derived]) -> None:
+    def _save(self, memory: str, batch: derived.Batch, results: Sequence[Derived]) -> MemoryState:
         give_way()
         with self._database.write() as connection:
             state = memories.lock(connection, memory)
             # After a removal the batch may hold words that are gone. It stays pending, and is read again.
             if state.removals == batch.removals:
                 derived.save(connection, state, results, self.version)
+        return state
 
 
 def _derived(episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet] = ()) -> Derived:

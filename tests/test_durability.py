@@ -152,6 +152,29 @@ def test_consolidation_resumes_in_the_background_of_the_next_engine(url, tmp_pat
     assert count(tmp_path, "mlsus") == 40
 
 
+def test_a_memory_that_cannot_be_consolidated_holds_up_no_other(url, tmp_path):
+    with writer(url, "text", 1) as process:
+        process.communicate()
+    with closing(sqlite3.connect(tmp_path / "knowqa.db")) as connection, connection:
+        connection.execute("UPDATE episodes SET layout = '[]'")
+    with Engine.open(url) as engine:
+        engine.memory("zoo").add_text("The okapi is fed at noon.", "notes")
+        deadline = time.monotonic() + 60
+        while not count(tmp_path, "mlsus") and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert engine.consolidation.behind() == ["test"]
+
+
+def test_threads_that_empty_the_log_at_once_all_succeed(engine, caplog):
+    def work(number):
+        engine.memory(f"chat {number}").add_text(f"Note {number} is short-lived.", "note")
+        engine.database.empty_log()
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(work, range(60)))
+    assert not caplog.records
+
+
 def test_rows_derived_by_another_model_are_derived_again(memory, tmp_path):
     memory.tell("The boat is in the harbour.")
     with closing(sqlite3.connect(tmp_path / "knowqa.db")) as connection, connection:

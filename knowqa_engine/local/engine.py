@@ -25,7 +25,7 @@ class LocalEngine(Engine):
         self.database = Database(url)
         self.models = Models(settings)
         self.shelves = Shelves(self.database, settings.cache_chars)
-        self.consolidation = Consolidation(self.database, self.models)
+        self.consolidation = Consolidation(self.database, self.shelves, self.models)
         self.background: Background | Jobs
         if self.database.is_sqlite:
             self.background = Background(self.consolidation)

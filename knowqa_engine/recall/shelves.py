@@ -1,5 +1,7 @@
 """Keeps the indexes of recently used memories in step with SQL."""
 
+import ctypes
+import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
@@ -14,8 +16,11 @@ from knowqa_engine.store import derived, episodes, memories
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.memories import MemoryState
 
-# An empty shelf takes about as much memory as this many characters add to one.
-_SHELF_OVERHEAD_CHARS = 30_000
+# Weights are in characters of indexed documents, which take about 16 bytes each.
+_EMPTY_SHELF = 10_000
+_FACT = 40  # besides its characters
+_VIEW = {"triplets": 120, "mlsus": 2}  # for each fact, and for each character
+_TRIM_EVERY = 500_000
 
 
 class View(Protocol):
@@ -44,11 +49,20 @@ class Shelf:
     def __contains__(self, episode: int) -> bool:
         return episode in self.documents.entries or episode in self.facts.entries
 
+    @property
+    def weight(self) -> int:
+        """An estimate of the memory it takes."""
+        chars, facts = self.state.chars, len(self.facts.entries)
+        views = sum(_VIEW[view.kind] * (facts if view.facts_only else chars) for view in list(self.views))
+        return _EMPTY_SHELF + chars * (1 + len(self.documents.glossaries)) + _FACT * facts + views
+
     def catch_up(self, connection: sa.Connection, state: MemoryState) -> None:
         """Applies only what changed, whichever process changed it."""
+        if state.revision <= self.state.revision:
+            return
         written = episodes.written_since(connection, state, self.state.revision)
         removed: set[int] = set()
-        if state.removals != self.state.removals:
+        if self.state.revision and state.removals != self.state.removals:
             unchanged = episodes.ids(connection, state) - {episode.id for episode in written}
             removed = (self.documents.entries.keys() | self.facts.entries.keys()) - unchanged
         for index, holds_facts in ((self.documents, False), (self.facts, True)):
@@ -59,67 +73,99 @@ class Shelf:
         self.state = state
 
     def update_view(self, connection: sa.Connection, view: View, removed: set[int], revision: int) -> None:
-        learned = derived.learned_since(connection, self.state, view.kind, revision, view.facts_only)
-        added = [
-            ((self.facts.entries.get(id) or self.documents.entries[id]).episode, rows)
-            for id, rows in learned.items()
-            if rows
-        ]
-        view.update(removed | learned.keys(), added)
+        learned = derived.learned_since(connection, self.state, revision, view.facts_only)
+        view.update(removed.union(learned), [])
+        for batch in derived.rows_in_batches(connection, view.kind, learned):
+            view.update((), [(self._episode(id), rows) for id, rows in batch.items()])
+
+    def _episode(self, id: int) -> Episode:
+        return (self.facts.entries.get(id) or self.documents.entries[id]).episode
 
 
 class Shelves:
-    """A least-recently-used cache, bounded by the characters it holds."""
+    """A least-recently-used cache, bounded by the weight of its shelves. What one question needs always fits."""
 
     def __init__(self, database: Database, max_chars: int) -> None:
         self._database = database
-        self._max_chars = max_chars
+        self._max_weight = max_chars
         self._shelves: OrderedDict[int, Shelf] = OrderedDict()
+        self._weights: dict[int, int] = {}
+        self._weight = self._untrimmed = 0
+        self._in_use: set[int] = set()  # by the latest question
         self._lock = threading.Lock()
 
     def visible(self, name: str) -> list[Shelf]:
         """The up-to-date shelves of a memory and its libraries, leaving out empty ones."""
         with self._database.read() as connection:
-            shelves = [self._current(connection, state) for state in memories.visible(connection, name)]
+            states = [state for state in memories.visible(connection, name) if state.chars or state.id in self._shelves]
+            with self._lock:
+                for id in self._in_use:  # a question can add a glossary
+                    self._weigh(id)
+                self._in_use = {state.id for state in states}
+                shelves = [self._taken(state) for state in states]
+            for shelf, state in zip(shelves, states, strict=True):
+                if shelf.state.revision < state.revision:
+                    with self._changing(shelf):
+                        shelf.catch_up(connection, state)
         return [shelf for shelf in shelves if shelf.state.chars]
 
     def refresh(self, memory: MemoryState) -> None:
         """Brings a cached shelf up to date after a write, so that no question has to and nothing removed stays."""
-        if memory.id in self._shelves:
-            self.visible(memory.name)
+        if shelf := self._shelves.get(memory.id):
+            with self._changing(shelf), self._database.read() as connection:
+                shelf.catch_up(connection, memories.state(connection, memory.name))
 
     @contextmanager
     def view(self, shelf: Shelf, kind: type[AnyView]) -> Iterator[AnyView]:
         """A shelf's view, built on first use. It does not change inside the block."""
         with shelf.lock:
             if kind not in shelf.views:
-                with self._database.read() as connection:
-                    self._catch_up(connection, shelf, memories.state(connection, shelf.state.name))
+                with self._changing(shelf), self._database.read() as connection:
+                    shelf.catch_up(connection, memories.state(connection, shelf.state.name))
                     shelf.update_view(connection, view := kind(), set(), revision=0)
-                shelf.views[kind] = view
+                    shelf.views[kind] = view
             yield cast("AnyView", shelf.views[kind])
 
-    def _current(self, connection: sa.Connection, state: MemoryState) -> Shelf:
-        with self._lock:
-            shelf = self._shelves.get(state.id) or self._shelves.setdefault(state.id, Shelf(state))
-            self._shelves.move_to_end(state.id)
-        if shelf.state.revision < state.revision:
-            with shelf.lock:
-                self._catch_up(connection, shelf, state)
-            self._evict()
-        return shelf
+    def _taken(self, state: MemoryState) -> Shelf:
+        if state.id not in self._shelves:
+            self._shelves[state.id], self._weights[state.id] = Shelf(state), 0
+        self._shelves.move_to_end(state.id)
+        return self._shelves[state.id]
 
-    def _catch_up(self, connection: sa.Connection, shelf: Shelf, state: MemoryState) -> None:
-        try:
-            if shelf.state.revision < state.revision:
-                shelf.catch_up(connection, state)
-        except BaseException:
-            with self._lock:
-                self._shelves.pop(state.id, None)  # half updated
-            raise
+    @contextmanager
+    def _changing(self, shelf: Shelf) -> Iterator[None]:
+        with shelf.lock:
+            try:
+                yield
+            except BaseException:
+                with self._lock:
+                    self._drop(shelf.state.id)  # half updated
+                raise
+            self._make_room(shelf.state.id)
 
-    def _evict(self) -> None:
+    def _weigh(self, id: int) -> None:
+        if shelf := self._shelves.get(id):
+            growth = shelf.weight - self._weights[id]
+            self._weights[id] += growth
+            self._weight += growth
+            self._untrimmed += abs(growth)
+
+    def _make_room(self, changed: int) -> None:
         with self._lock:
-            chars = sum(shelf.state.chars + _SHELF_OVERHEAD_CHARS for shelf in self._shelves.values())
-            while chars > self._max_chars and len(self._shelves) > 1:
-                chars -= self._shelves.popitem(last=False)[1].state.chars + _SHELF_OVERHEAD_CHARS
+            self._weigh(changed)
+            while self._weight > self._max_weight and (oldest := next(iter(self._shelves))) not in self._in_use:
+                self._drop(oldest)
+            if self._untrimmed < _TRIM_EVERY:
+                return
+            self._untrimmed = 0
+        _release_freed_memory()
+
+    def _drop(self, id: int) -> None:
+        if self._shelves.pop(id, None):
+            self._weight -= self._weights.pop(id)
+
+
+def _release_freed_memory() -> None:
+    """Each of Tantivy's writers is a new thread, and glibc keeps what threads free: hundreds of megabytes in time."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

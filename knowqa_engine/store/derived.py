@@ -1,6 +1,6 @@
 """Queries about what is derived from episodes: triplets and MLSUs, each a JSON object."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 from typing import Any, Literal
@@ -17,7 +17,7 @@ from knowqa_engine.store.tables import memories as memory_table
 Kind = Literal["triplets", "mlsus"]
 Rows = list[dict[str, Any]]
 
-_BATCH_ROWS = 500
+_BATCH_ROWS = 200
 _TABLES: dict[Kind, sa.Table] = {"triplets": triplets, "mlsus": mlsus}
 
 
@@ -46,11 +46,17 @@ def memories_behind(connection: sa.Connection, version: str) -> list[str]:
     return list(connection.scalars(sa.select(memory_table.c.name).where(behind)))
 
 
-# Every `tell` runs these, and building a statement takes longer than running it.
-_FACTS = (episodes.c.memory_id == memories.id_of(sa.bindparam("memory")), IS_FACT)
+# Every `tell` or question runs some of these, and building a statement takes longer than running it.
+_OF_MEMORY = episodes.c.memory_id == memories.id_of(sa.bindparam("memory"))
+_VERSION = sa.bindparam("version", type_=sa.Text)
+_FACTS = (_OF_MEMORY, IS_FACT)
 _FIRST = sa.bindparam("first", type_=Id)
 _IDS = sa.select(episodes.c.id)
-_PENDING_FACTS = sa.union_all(*(_IDS.where(*_FACTS, side) for side in _not_at(sa.bindparam("version"))))
+_PENDING_FACTS = sa.union_all(*(_IDS.where(*_FACTS, side) for side in _not_at(_VERSION)))
+_PENDING_PASSAGES = sa.union_all(*(_IDS.where(_OF_MEMORY, ~IS_FACT, side) for side in _not_at(_VERSION))).limit(
+    _BATCH_ROWS
+)
+_PASSAGES_AMONG = EPISODES.where(episodes.c.id.in_(sa.bindparam("ids", expanding=True)), episodes.c.model != _VERSION)
 _FACTS_FROM = EPISODES.where(*_FACTS, episodes.c.id >= _FIRST).order_by(episodes.c.id).limit(_BATCH_ROWS)
 _FACTS_BEFORE = _IDS.where(*_FACTS, episodes.c.id < _FIRST).order_by(episodes.c.id.desc()).limit(CONTEXT_FACTS)
 
@@ -69,8 +75,9 @@ def pending_facts(connection: sa.Connection, memory: str, version: str, max_char
 def pending_passages(
     connection: sa.Connection, memory: str, version: str, max_chars: int, only: Collection[int] | None
 ) -> Batch:
-    query = EPISODES.where(episodes.c.memory_id == memories.id_of(memory), ~IS_FACT, sa.or_(*_not_at(version)))
-    rows = connection.execute((query if only is None else query.where(episodes.c.id.in_(only))).limit(_BATCH_ROWS))
+    if only is None:
+        only = connection.scalars(_PENDING_PASSAGES, {"memory": memory, "version": version}).all()
+    rows = connection.execute(_PASSAGES_AMONG, {"ids": list(only), "version": version})
     return _batch(connection, memory, rows.all(), max_chars, [])
 
 
@@ -122,23 +129,20 @@ def _reset(connection: sa.Connection, memory: MemoryState, ids: Collection[int],
 
 
 def rows_of(connection: sa.Connection, kind: Kind, ids: Collection[int]) -> dict[int, Rows]:
-    """By episode, in order."""
+    """By episode, in order. An episode with no rows is left out."""
     table = _TABLES[kind]
-    return _grouped(
-        connection, sa.select(table.c.episode_id, table.c.content).where(table.c.episode_id.in_(ids)), table
-    )
+    query = sa.select(table.c.episode_id, table.c.content).where(table.c.episode_id.in_(ids))
+    rows = connection.execute(query.order_by(table.c.episode_id, table.c.position)).all()
+    return {id: [content for _, content in group] for id, group in groupby(rows, lambda row: row[0])}
 
 
-def learned_since(
-    connection: sa.Connection, memory: MemoryState, kind: Kind, revision: int, facts_only: bool
-) -> dict[int, Rows]:
-    """By episode, in order. An episode whose rows were dropped is there, with none."""
-    table = _TABLES[kind]
-    query = sa.select(episodes.c.id, table.c.content).outerjoin(table)
-    query = query.where(episodes.c.memory_id == memory.id, episodes.c.learned > revision)
-    return _grouped(connection, query.where(IS_FACT) if facts_only else query, table)
+def rows_in_batches(connection: sa.Connection, kind: Kind, ids: Sequence[int]) -> Iterator[dict[int, Rows]]:
+    """Decoded rows take tens of times the memory of their text, so a whole memory's are never held at once."""
+    for first in range(0, len(ids), _BATCH_ROWS):
+        yield rows_of(connection, kind, ids[first : first + _BATCH_ROWS])
 
 
-def _grouped(connection: sa.Connection, query: sa.Select, table: sa.Table) -> dict[int, Rows]:
-    rows = sorted(connection.execute(query.add_columns(table.c.position)), key=lambda row: (row[0], row[2]))
-    return {id: [row[1] for row in group if row[1]] for id, group in groupby(rows, lambda row: row[0])}
+def learned_since(connection: sa.Connection, memory: MemoryState, revision: int, facts_only: bool) -> list[int]:
+    """The episodes whose rows were written or dropped, in order."""
+    query = _IDS.where(episodes.c.memory_id == memory.id, episodes.c.learned > revision)
+    return sorted(connection.scalars(query.where(IS_FACT) if facts_only else query))

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 PROMPT_BYTES = 16 * 2**20  # a file up to this size is rewritten in about a tenth of a second
 DELAY_SECONDS = 3.0
+CHECKPOINT_SECONDS = 10.0
 REST = 20  # after a vacuum, this many times its length passes before the next
 
 log = logging.getLogger(__name__)
@@ -41,8 +42,13 @@ class Scrubber:
         (self.after_removal if self._run("PRAGMA user_version") else self.empty_log)()
 
     def empty_log(self) -> None:
-        if self._run("PRAGMA wal_checkpoint(TRUNCATE)"):
-            log.warning("Another program holds the database open; its log is emptied when that one ends.")
+        # SQLite waits for readers and writers, but gives up at once if another connection is making a checkpoint.
+        deadline = time.monotonic() + CHECKPOINT_SECONDS
+        while self._run("PRAGMA wal_checkpoint(TRUNCATE)"):
+            if time.monotonic() > deadline:
+                log.warning("Another program holds the database open; its log is emptied when that one ends.")
+                return
+            time.sleep(0.005)
 
     def close(self) -> None:
         with self._scheduling:

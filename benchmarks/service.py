@@ -1,24 +1,27 @@
-"""The service: what HTTP and Rasa's action server add to an answer, and a fleet in which processes are killed.
+"""The service: each call over HTTP and through Rasa's action server, and a fleet in which processes are killed.
 
-python -m benchmarks.service overhead
+python -m benchmarks.service calls --data DATA
 python -m benchmarks.service fleet
 """
 
 import itertools
-import statistics
+import re
 import sys
 import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 from subprocess import Popen
 
 import click
 import sqlalchemy as sa
 
+from benchmarks.common import data_option
+from benchmarks.doors import SIZES, Door, Times, fill
 from knowqa_engine import Engine, EngineUnavailable, Memory
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.service.access import Access
@@ -28,13 +31,7 @@ from tests.service import servers
 from tests.service.balancer import Balancer
 
 HANDBOOK = (servers.ROOT / "examples" / "handbook.md").read_text("utf-8")
-QUESTIONS = [
-    "How much does membership cost?",
-    "Where is the first aid kit?",
-    "When are inductions held?",
-    "Why is PVC forbidden?",
-    "How many guests may a member bring?",
-]
+QUESTION = "How much does membership cost?"
 MEMORIES = 4
 REMOVALS = 20
 
@@ -51,43 +48,51 @@ def start_replica(stack: ExitStack, port: int, settings: dict[str, object]) -> P
 
 
 @main.command()
-@click.option("--questions", default=300, show_default=True)
-def overhead(questions: int) -> None:
-    """Asks each question by every route in turn. Each server is its own process."""
+@data_option
+def calls(data: Path) -> None:
+    """Each server is its own process, on the same SQLite file."""
     with ExitStack() as stack:
         url, port = f"sqlite:///{stack.enter_context(tempfile.TemporaryDirectory())}/knowqa.db", servers.free_port()
-        engine = stack.enter_context(Engine.open(url))
-        engine.memory("handbook").add_text(HANDBOOK, "handbook.md")
-        (memory := engine.memory("rasa:slack:anna")).attach("handbook")
-        memory.consolidate()
-        settings = {"url": url, "token": servers.TOKEN, "rasa_libraries": "handbook"}
-        start_replica(stack, port, settings)
-        remote = stack.enter_context(servers.remote(address := f"http://127.0.0.1:{port}")).memory(memory.name)
-        chat, far_chat = (
-            Chat(stack.enter_context(action_server("actions", settings=settings | {"url": each})), "slack", "anna")
-            for each in (url, address)
-        )
-        routes: dict[str, Callable[[str], object]] = {
-            "in this process": lambda question: memory.ask(question, asker="User").text,
-            "HTTP": lambda question: remote.ask(question, asker="User").text,
-            "action server": lambda question: chat("answer", question) and chat.slots["knowqa_answer"],
-            "action server, then HTTP": lambda question: (
-                far_chat("answer", question) and far_chat.slots["knowqa_answer"]
-            ),
-        }
-        for question in QUESTIONS * 2:  # also loads every model
-            if len({ask(question) for ask in routes.values()}) != 1:
-                sys.exit(f"The routes disagree on: {question}")
-        times: dict[str, list[float]] = {name: [] for name in routes}
-        for question in itertools.islice(itertools.cycle(QUESTIONS), questions):
-            for name, ask in routes.items():
-                started = time.perf_counter()
-                ask(question)
-                times[name].append(1000 * (time.perf_counter() - started))
-    medians = {name: statistics.median(each) for name, each in times.items()}
-    print("| route | median ms | added ms |\n|---|---|---|")
-    for name, median in medians.items():
-        print(f"| {name} | {median:.1f} | {median - medians['in this process']:.1f} |")
+        engine, address, times = stack.enter_context(Engine.open(url)), f"http://127.0.0.1:{port}", Times()
+        loads = [fill(engine.memory(f"rasa:slack:{size}"), data, size) for size in SIZES]
+        settings = {"url": url, "token": servers.TOKEN, "rasa_authenticated_channels": "slack"}
+        remote, question = stack.enter_context(servers.remote(address)), loads[0].questions["en"][0]
+        action_servers = {}
+
+        def start_service() -> None:
+            start_replica(stack, port, settings)
+            remote.memory("rasa:slack:small").ask(question)
+
+        def start_actions(name: str, engine_url: str) -> None:
+            http = stack.enter_context(action_server("actions", settings=settings | {"url": engine_url}))
+            rasa_door(Chat(http, "slack", "small")).asking("auto")(question)
+            action_servers[name] = http
+
+        cold = {"HTTP": start_service}
+        cold |= {name: partial(start_actions, name, to) for name, to in (("Rasa", url), ("Rasa, then HTTP", address))}
+        for name, start in cold.items():
+            times.take("start, to the first answer", name, start)
+        for load in loads:
+            memory = f"rasa:slack:{load.size}"
+            doors = {"in this process": Door.of(engine.memory(memory)), "HTTP": Door.of(remote.memory(memory))}
+            doors |= {name: rasa_door(Chat(http, "slack", load.size)) for name, http in action_servers.items()}
+            times.take_all(doors, load)
+    times.print()
+
+
+def rasa_door(chat: Chat) -> Door:
+    def say(action: str, expected: str, text: str = "", **message: object) -> None:
+        if not re.search(expected, reply := chat(action, text, **message)):
+            raise RuntimeError(reply)
+
+    return Door(
+        lambda name, text: say("upload", "^I've read", metadata={"file": {"name": name, "text": text}}),
+        partial(say, "forget", "^I forgot"),
+        partial(say, "remember", "^I'll remember"),
+        lambda pipeline: partial(say, "answer", "” — |^I don't know|^Я не знаю") if pipeline == "auto" else None,
+        partial(say, "documents", "^I answer from"),
+        export=None,
+    )
 
 
 class Load:
@@ -120,7 +125,7 @@ class Load:
             memory.forget(fact.id)
             self.removed.add(fact.text)
         elif number % 10 < 4:
-            self.answers.append("35" in (memory.ask(QUESTIONS[0]).text or ""))
+            self.answers.append("35" in (memory.ask(QUESTION).text or ""))
         else:
             self.kept.add(memory.tell(f"Parcel {number} is in the hall.").text)  # with no key of its own
 
@@ -130,9 +135,9 @@ def removals_honoured(replicas: list[Engine]) -> int:
     for turn in range(REMOVALS):
         writer, reader = (replicas[(turn + each) % 2].memory("removals") for each in (0, 1))
         added = writer.add_text(f"Membership costs {turn + 100} euros a month.", "fees")
-        before = reader.ask(QUESTIONS[0]).text or ""
+        before = reader.ask(QUESTION).text or ""
         writer.remove(added.id)
-        honoured += str(turn + 100) in before and reader.ask(QUESTIONS[0]).text is None
+        honoured += str(turn + 100) in before and reader.ask(QUESTION).text is None
     return honoured
 
 

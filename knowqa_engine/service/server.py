@@ -1,7 +1,9 @@
 """`knowqa serve`."""
 
 import logging
+import signal
 import socket
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
@@ -26,7 +28,10 @@ def serve(host: str, port: int) -> None:
         log.info("The admin page is at http://%s:%d/", f"[{host}]" if ":" in host else host, port)
         if engine.models.settings.token is None:
             log.info("KNOWQA_TOKEN is not set, so a generated token is in use. See it with: knowqa serve --show-token")
-        http_server(app, host, port).run([listener])
+        # Once it has stopped, uvicorn raises the signal again. That must not end the process before the engine closes.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
+            http_server(app, host, port).run([listener])
 
 
 def http_server(app: FastAPI, host: str, port: int) -> uvicorn.Server:

@@ -23,6 +23,15 @@ def test_a_taken_port_is_a_plain_error(service):
         server.serve("127.0.0.1", port_of(service[0]))
 
 
+def test_on_sigterm_the_engine_is_closed(url, tmp_path):
+    port = servers.free_port()
+    with servers.running("serve", "--port", port, settings={"url": url}) as process:
+        servers.wait_until(lambda: servers.answers(f"http://127.0.0.1:{port}/health", process))
+        process.terminate()
+        assert process.wait(180) == 0
+    assert not (tmp_path / "knowqa.db-wal").exists()
+
+
 def test_openapi_describes_the_whole_interface(http):
     described = {path.split("/")[-1] for path in http.get("/openapi.json").json()["paths"] if path.startswith("/v1/")}
     assert described == (Engine.__abstractmethods__ | Memory.__abstractmethods__) - {"memory", "close"}

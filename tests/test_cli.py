@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -99,6 +100,13 @@ def test_without_its_extra_a_command_names_it(command, package):
     code = f"import sys; sys.modules[{package!r}] = None; import knowqa_engine.__main__"
     result = subprocess.run([sys.executable, "-c", code, command], capture_output=True, text=True, timeout=120)
     assert result.returncode == 1 and 'pip install "knowqa[all]"' in result.stderr
+
+
+def test_output_is_utf_8_in_any_locale(memory, url):
+    memory.add_text("Some words.", "заметки")
+    variables = {"KNOWQA_URL": url, "PYTHONIOENCODING": "cp1252"}  # as in a pipe on Windows
+    command = [sys.executable, "-m", "knowqa_engine", "documents", "--memory", memory.name, "--json"]
+    assert json.loads(subprocess.check_output(command, env=os.environ | variables))[0]["name"] == "заметки"
 
 
 def test_training_names_the_data_that_is_missing(knowqa, tmp_path):

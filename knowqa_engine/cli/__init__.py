@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -25,5 +26,7 @@ def main() -> None:
 
     Settings are KNOWQA_* environment variables or a .env file. KNOWQA_URL names the database.
     """
+    if isinstance(sys.stdout, TextIOWrapper):  # on Windows a pipe's own encoding cannot hold every document's letters
+        sys.stdout.reconfigure(encoding="utf-8")
     logging.basicConfig(stream=sys.stderr, format="%(message)s")
     logging.getLogger("knowqa_engine").setLevel(logging.INFO)

@@ -9,7 +9,6 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -230,7 +229,8 @@ def many(data: Path) -> None:
         load_models(engine, "ru")
         report_memory()
         manuals = [engine.memory(f"manual {number}") for number in range(MANUALS)]
-        for memory in manuals:
+
+        def use(memory: Memory) -> None:
             memory.add_text(text, "manual")
             for sentence in sentences:
                 memory.tell(sentence)
@@ -238,6 +238,9 @@ def many(data: Path) -> None:
             for asked in (SAMPLES["ru"][1], about_facts[0]):
                 memory.ask(asked)
             memory.ask(question, "brain2text")
+
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(use, manuals))
         report_memory()
         small = [engine.memory(str(number)) for number in range(10_000 - len(engine.memories()))]
         note, about_note = SAMPLES["en"]

@@ -1,5 +1,6 @@
 """Loads each model on first use, once for the whole process."""
 
+import ctypes
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -14,6 +15,8 @@ from knowqa_engine.transformer.spec import ModelSpec
 Model = TypeVar("Model")
 
 _loaded: dict[Hashable, Any] = {}
+# A reference that is never released: freeing the models piece by piece would only delay the process's end.
+ctypes.pythonapi.Py_IncRef(ctypes.py_object(_loaded))
 _loading: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
 
 

@@ -47,7 +47,7 @@ class LocalMemory(Memory):
 
     def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: bool = False) -> AddedDocument:
         limits.filled(text, "text", min(MAX_FILE_BYTES, self._models.settings.max_memory_chars))
-        return self._add(text.encode(), lambda: read_text(text), name, uploader, replace)
+        return self._add(text.encode(), lambda: _with_words(read_text(text)), name, uploader, replace)
 
     def _add(
         self, data: bytes, read: Callable[[], Contents], name: str, uploader: str | None, replace: bool
@@ -204,6 +204,12 @@ class LocalMemory(Memory):
             self._shelves.refresh(after)
         if removed:
             self._database.scrub()
+
+
+def _with_words(contents: Contents) -> Contents:
+    if not contents.passages:
+        raise InvalidInput("The text has only markup or invisible characters. Write some words in it.")
+    return contents
 
 
 def _with_language_warning(contents: Contents) -> Contents:

@@ -118,6 +118,13 @@ def test_a_bad_name_is_refused(memory, name):
     assert names(memory) == []
 
 
+@pytest.mark.parametrize("text", [" ", "---", "```\n```", "\ufeff"])
+def test_a_text_with_no_words_is_refused(memory, text):
+    with pytest.raises(InvalidInput, match="some words"):
+        memory.add_text(text, "notes")
+    assert names(memory) == []
+
+
 def test_a_full_memory_stays_as_it_was_and_a_removal_makes_room(memory):
     text = ("1234567890 " * 50 + "\n\n") * (MAX_MEMORY_CHARS // 1000)  # just over half
     memory.add_text(text, "first")

@@ -30,7 +30,7 @@ from knowqa_engine.training import squad
 from knowqa_engine.training.stories import everyday
 
 PAGE_CHARS = 3000
-MANUALS = 18  # with their views, a tenth more than the default cache holds
+MANUALS = 15  # with their views, more than the default cache holds
 SAMPLES = {
     "en": ("The spare key is in the blue drawer.", "Where is the spare key?"),
     "ru": ("Запасной ключ лежит в синем ящике.", "Где лежит запасной ключ?"),
@@ -245,7 +245,7 @@ def many(data: Path) -> None:
         small = [engine.memory(str(number)) for number in range(10_000 - len(engine.memories()))]
         note, about_note = SAMPLES["en"]
         report("add a note to a new memory", [partial(memory.add_text, note, "note") for memory in small])
-        report("first question to every fourth of them", [partial(memory.ask, about_note) for memory in small[::4]])
+        report("first question to every fifth of them", [partial(memory.ask, about_note) for memory in small[::5]])
         report("first question to a cold 100-page memory", [partial(memory.ask, question) for memory in manuals])
     report_memory()
 

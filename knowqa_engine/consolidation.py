@@ -18,7 +18,7 @@ from knowqa_engine.store.derived import Derived
 from knowqa_engine.store.memories import MemoryState
 
 # Raise it when the rules that derive triplets or MLSUs change. Stored rows are then derived again.
-RULES_VERSION = 1
+RULES_VERSION = 2
 BATCH_CHARS = 20_000
 
 

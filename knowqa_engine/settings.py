@@ -51,4 +51,4 @@ class Settings(EnvironmentSettings):
     brain2text: Path | None = None
     brain2text_training: Literal["consecutive", "parallel"] = "consecutive"
     max_memory_chars: int = Field(default=50_000_000, gt=0)
-    cache_chars: int = Field(default=20_000_000, gt=0)  # about 16 bytes each
+    cache_chars: int = Field(default=16_000_000, gt=0)  # about 16 bytes each

@@ -1,9 +1,11 @@
 """Scores open information extraction on CaRB (Bhardwaj, Aggarwal and Mausam), by words shared slot by slot."""
 
-import argparse
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import click
+
+from benchmarks.common import data_option
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.parser import Parser
@@ -57,13 +59,12 @@ def score(gold: list[list[Slots]], predicted: list[list[Triplet]]) -> list[tuple
     return results
 
 
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--data", type=Path, required=True)
-    options.add_argument("--models", default="compact")
-    arguments = options.parse_args()
-    gold = read(arguments.data / "carb" / "dev.tsv")
-    predicted = [extract(sentences) for sentences in Parser(arguments.models).parse(list(gold))]
+@click.command()
+@data_option
+@click.option("--models", default="compact")
+def main(data: Path, models: str) -> None:
+    gold = read(data / "carb" / "dev.tsv")
+    predicted = [extract(sentences) for sentences in Parser(models).parse(list(gold))]
     results = score(list(gold.values()), predicted)
     print(f"CaRB dev: {len(gold)} sentences, {sum(map(len, predicted))} triplets")
     for name, (f1, precision, recall, threshold) in (("best", max(results)), ("all", results[0])):

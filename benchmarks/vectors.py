@@ -1,30 +1,25 @@
 """Whether English and Russian share one space: does a question's mean word vector find its translation in XQuAD?"""
 
-import argparse
-import json
 import re
 from pathlib import Path
 
+import click
 import numpy as np
 
+from benchmarks.common import data_option
 from knowqa_engine.language.vectors import WordVectors, unit
+from knowqa_engine.training import squad
 
 
-def questions(path: Path) -> dict[str, str]:
-    articles = json.loads(path.read_text(encoding="utf-8"))["data"]
-    return {qa["id"]: qa["question"] for article in articles for part in article["paragraphs"] for qa in part["qas"]}
-
-
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--data", type=Path, required=True)
-    options.add_argument("--vectors", type=Path)
-    arguments = options.parse_args()
-    vectors = WordVectors.load(arguments.vectors)
+@click.command()
+@data_option
+@click.option("--vectors", "path", type=click.Path(exists=True, path_type=Path))
+def main(data: Path, path: Path | None) -> None:
+    vectors = WordVectors.load(path)
     means = []
     for language in ("en", "ru"):
-        found = questions(arguments.data / "qa" / f"dev-xquad-{language}.json")
-        texts = [re.findall(r"\w+", found[key]) for key in sorted(found)]
+        articles = squad.load(data / "qa" / f"dev-xquad-{language}.json")  # the two are in the same order
+        texts = [re.findall(r"\w+", question.text) for article in articles for question in article.questions]
         known = np.mean([word in vectors for words in texts for word in words])
         print(f"{language}: {known:.1%} of words are in the vocabulary")
         means.append(unit(np.stack([vectors.embed(words).mean(axis=0) for words in texts])))

@@ -9,6 +9,7 @@ from math import log2
 from knowqa_engine.brain2text.ina import Classifier
 from knowqa_engine.brain2text.mlsu import word_terms
 from knowqa_engine.language.en import interrogatives as english
+from knowqa_engine.language.interrogatives import interrogatives
 from knowqa_engine.language.lemmas import fold
 from knowqa_engine.language.ru import interrogatives as russian
 from knowqa_engine.language.tree import Tree, among, is_punctuation
@@ -23,12 +24,6 @@ UNSAID = ARTICLES | {english.GENITIVE}
 LIMITERS = frozenset(f"{english.LIMITERS} {russian.LIMITERS}".split())
 PLACE_MARKERS = frozenset(f"{english.PLACE_MARKERS} {russian.PLACE_MARKERS}".split())
 
-_PHRASES = {
-    tuple(phrase.split()): kind
-    for language in (english, russian)
-    for kind, phrases in language.KINDS.items()
-    for phrase in phrases.split(",")
-}
 _CLASSIFIERS = frozenset(f"{english.CLASSIFIERS} {russian.CLASSIFIERS}".split())
 _COPULAS = f"{english.COPULAS} {russian.COPULAS}".split()
 _NOUNS = ("NOUN", "PROPN")
@@ -78,12 +73,7 @@ def split(sentences: Sequence[Sentence], asker: str | None) -> Question:
 
 def _interrogative(words: Sequence[Word]) -> tuple[str, tuple[Word, ...]]:
     forms = [fold(word.form) for word in words]
-    found = [
-        (_PHRASES[phrase], tuple(words[start : start + size]))
-        for start in range(len(words))
-        for size in (2, 1)
-        if (phrase := tuple(forms[start : start + size])) in _PHRASES and (not start or _PHRASES[phrase] != "name")
-    ]
+    found = [(kind, tuple(words[place])) for kind, place in interrogatives(forms)]
     if not found:
         return "polar" if words[0].lemma in english.POLAR.split() or russian.POLAR in forms[1:2] else "none", ()
 

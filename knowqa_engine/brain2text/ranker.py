@@ -24,7 +24,7 @@ class Ranker:
         asked = self._linear("asked.2", self._linear("asked.0", scene.asked).clip(0))
         gate, shift, lengths = np.split(asked, [WIDTH, 2 * WIDTH])
         present = scene.tags.any(1, keepdims=True)
-        tags = np.zeros((len(present), TAGS), np.float32)
+        tags = np.zeros((len(scene.tags), TAGS), np.float32)
         np.put_along_axis(tags, scene.tags, 1, 1)
         words = self._linear("values", scene.values) + tags @ self.weights["tags"]
         words += 3 * scene.vectors @ self.weights["vectors.weight"].T

@@ -19,12 +19,14 @@ class Contrast:
     missing_number: bool
     missing_name: bool
     missing_thing: bool  # a word that it lacks names a thing in some other fact
+    only_modifier: bool  # the question's words only describe its things: the laptop, and the laptop charger
     missing_words: int
     likeness: float  # of the missing word that is least like any of the facts' words
 
     @property
     def is_marked(self) -> bool:
-        return self.other_before or self.other_after or self.missing_number or self.missing_name or self.missing_thing
+        is_missing = self.missing_number or self.missing_name or self.missing_thing
+        return self.other_before or self.other_after or self.only_modifier or is_missing
 
     def signals(self) -> list[float]:
         return list(astuple(self))
@@ -39,6 +41,8 @@ def contrast(question: str, asker: str | None, ids: set[int], memory: EpisodicMe
     missing = {word for word in words if is_content(word) and word not in said and not stems.issuperset(terms(word))}
     told = [pair for trace in traces for mention in trace.triplet.mentions for pair in pairwise(mention.lemmas)]
     asked = list(pairwise(words))
+    things = (mention for trace in traces if not trace.triplet.derived for mention in trace.triplet.mentions)
+    named = [mention for mention in things if any(word in words for word in filter(is_content, mention.lemmas))]
     return Contrast(
         other_before=any(
             a in missing and b == shared and other not in words for a, b in asked for other, shared in told
@@ -49,6 +53,7 @@ def contrast(question: str, asker: str | None, ids: set[int], memory: EpisodicMe
         missing_number=any(word[0].isdigit() for word in missing),
         missing_name=not stems.issuperset(terms(" ".join(_NAME.findall(question)))) and bool(missing),
         missing_thing=any(map(memory.names_a_thing, missing)),
+        only_modifier=bool(named) and not any(mention.head in words for mention in named),
         missing_words=min(len(missing), 3),
         likeness=float((vectors.embed([*missing]) @ vectors.embed([*said]).T).max(1).min())
         if missing and said

@@ -92,9 +92,12 @@ class EpisodicMemory:
         return self._order[index - 1] if index else None
 
     def following(self, id: int) -> int | None:
-        """The fact that was told next."""
+        return next(iter(self.after(id, 1)), None)
+
+    def after(self, id: int, count: int) -> list[int]:
+        """The facts that were told next."""
         index = bisect_right(self._order, id)
-        return self._order[index] if index < len(self._order) else None
+        return self._order[index : index + count]
 
     def before(self, word: str, position: Position, count: int) -> list[Trace]:
         """The last triplets with this lemma before a position, latest first."""
@@ -106,6 +109,11 @@ class EpisodicMemory:
         """Whether it was a mention's head in one of its last uses."""
         latest = (self._traces[id][number] for id, number in self._positions.get(word, [])[-NEARBY:])
         return any(mention.head == word for trace in latest for mention in trace.triplet.mentions)
+
+    def joins(self, one: str, other: str) -> bool:
+        """Whether some fact has both lemmas."""
+        first, second = ({id for id, _ in self._positions.get(word, [])} for word in (one, other))
+        return not first.isdisjoint(second)
 
     def candidates(self, lemmas: Iterable[str]) -> list[Trace]:
         """The triplets that share words with a question, and those that share things with them, in order."""
@@ -121,11 +129,8 @@ class EpisodicMemory:
         found |= {trace.position: trace for word in known for trace in self.before(word, end, LATEST)}
         # "Make that 7" shares no word with anything, and is known only by what it follows.
         for trace in frontier[:EXPANDED]:
-            id: int | None = trace.position[0]
-            for _ in range(1 + FOLLOWING):
-                if id is not None:
-                    found |= {other.position: other for other in self._traces[id][:NEARBY]}
-                    id = self.following(id)
+            for id in (trace.position[0], *self.after(trace.position[0], FOLLOWING)):
+                found |= {other.position: other for other in self._traces[id][:NEARBY]}
         expanded = {trace.position for trace in frontier[:EXPANDED]}
         for _ in range(ROUNDS):
             reached = {

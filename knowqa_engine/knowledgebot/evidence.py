@@ -1,6 +1,5 @@
 """Chooses between the network and the reader on told facts, by the evidence for each one's answer."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,32 +8,44 @@ import numpy as np
 from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.calibration import Calibrator
 from knowqa_engine.knowledgebot.contrast import contrast
-from knowqa_engine.knowledgebot.episodic import EpisodicMemory, is_content
+from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.knowledgebot.facts import Reasoned, reason, weights_folder
-from knowqa_engine.knowledgebot.question import question_words
-from knowqa_engine.knowledgebot.reader import Reader, ScoredSpan
+from knowqa_engine.knowledgebot.question import kind_of
+from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.knowledgebot.reading import LEAST_ALTERNATIVE, MAX_ALTERNATIVES, PIPELINE
-from knowqa_engine.knowledgebot.readings import readers
+from knowqa_engine.knowledgebot.transcript import BASES, Finding, read_facts, reader_spec
 from knowqa_engine.language.detection import question_language
+from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.segment import sentence_spans
-from knowqa_engine.language.terms import terms
+from knowqa_engine.language.terms import terms, words
+from knowqa_engine.language.tree import GRAMMARS
 from knowqa_engine.models import Models, once
 from knowqa_engine.records import Episode
+from knowqa_engine.transformer.loading import fetch_transformer
 
 EVIDENCE = "evidence.safetensors"
-NETWORK_SURE = 0.99  # from here on, the reader is not asked
+NETWORK_SURE = 0.99  # from here on, the reader is asked only if there is a cause for doubt
 LEAST_CLOSED = 0.4
 FACTS_READ = 4
-CONTEXT_CHARS = 200
-_NO_MARGIN = -25.0
+_NO_MARGIN = -15.0
+_TIME_WORDS = frozenset().union(*(grammar.time_words for grammar in GRAMMARS.values()))
 
 
 @dataclass(frozen=True)
 class _Proposal:
     answer: Answer
     episode: Episode
-    read: ScoredSpan | None  # the reader's best span of that fact
     by_network: bool
+    finding: Finding | None  # the reader's, with the same answer
+
+
+def fetch(models: Models) -> None:
+    for language in BASES:
+        fetch_transformer(reader_spec(weights_folder(models), language), models.device, models.settings.cache_dir)
+
+
+def fact_reader(models: Models, language: str) -> Reader:
+    return Reader(models.transformer(reader_spec(weights_folder(models), language)))
 
 
 def answer_from_facts(question: str, asker: str | None, memory: EpisodicMemory, models: Models) -> Answer | None:
@@ -61,7 +72,8 @@ def answer_from_facts(question: str, asker: str | None, memory: EpisodicMemory, 
 
 def is_open(reasoned: Reasoned) -> bool:
     """Whether the reader may know better. It cannot say yes or no, count, or find a way."""
-    is_unsure = reasoned.probability < NETWORK_SURE or reasoned.is_doubtful
+    is_doubtful = reasoned.differs or (reasoned.may_be_corrected and reasoned.hops == 1)
+    is_unsure = reasoned.probability < NETWORK_SURE or is_doubtful
     return (is_unsure and reasoned.outcome in ("mention", "unknown")) or reasoned.outcome == "read"
 
 
@@ -73,94 +85,91 @@ def _closest(reasoned: Reasoned) -> Citation:
 def proposals(
     question: str, asker: str | None, reasoned: Reasoned, memory: EpisodicMemory, models: Models
 ) -> tuple[list[Answer], np.ndarray]:
-    """The network's mention and the reader's span in each likely fact, with a row of signals for each."""
-    asked = {base for _, base in question_words(question, asker) if is_content(base)}
-    coverage = {
-        episode: len(asked & {word for trace in memory.traces(episode.id) for word in trace.lemmas}) / len(asked)
-        for episode in reasoned.attention
-    }
-    likely = sorted(coverage, key=lambda each: (2 * reasoned.attention[each] + coverage[each], each.id))[-FACTS_READ:]
-    language = question_language(question)
-    reader, _ = readers(models, language)
-    read = {episode: _read(reader, question, episode, memory) for episode in likely}
-    made = [_Proposal(_span_answer(each, span, reasoned), each, span, False) for each, span in read.items() if span]
+    """The network's mention and the reader's best spans, with a row of signals for each."""
+    language, facts = question_language(question), _worth_reading(question, reasoned, memory)
+    findings = read_facts(fact_reader(models, language), question, asker, facts)
+    made = [_Proposal(_span_answer(each, question, reasoned), each.episode, False, each) for each in findings]
     if reasoned.outcome == "mention" and reasoned.source:
-        made.append(_Proposal(reasoned.answer, reasoned.source, read.get(reasoned.source), True))
+        agreeing = next((each for each in made if each.answer.says_the_same(reasoned.answer)), None)
+        answer = _fuller(reasoned.answer, agreeing.answer, question) if agreeing else reasoned.answer
+        made = [each for each in made if each is not agreeing]
+        made.append(_Proposal(answer, reasoned.source, True, agreeing.finding if agreeing else None))
     shared = [
         *(reasoned.probability * (reasoned.outcome == outcome) for outcome in ("mention", "read", "unknown")),
         np.log(1.001 - reasoned.probability),
-        len(reasoned.answer.explanation) > 1,
+        min(reasoned.hops, 3),
         language == "en",
-        min(len(asked), 5),
-        max(coverage.values()),
-        *contrast(question, asker, {each.id for each in likely}, memory, models.vectors).signals(),
+        kind_of(question) is None,
+        reasoned.differs,
+        reasoned.may_be_corrected,
+        np.log(len(reasoned.attention)),
+        _margin(next(iter(findings), None)),
     ]
-    rows = [
-        shared
-        + _signals(each, made, reasoned, coverage, set(terms(question)))
-        + contrast(question, asker, {c.episode for c in each.answer.citations}, memory, models.vectors).signals()
-        for each in made
-    ]
-    answers = [each.answer for each in made]
-    if made and made[-1].by_network:  # where the two agree, the network's is the whole phrase
-        agreeing = (each.episode == reasoned.source and _has_same_terms(each.answer, reasoned.answer) for each in made)
-        answers = [reasoned.answer if agrees else answer for answer, agrees in zip(answers, agreeing, strict=True)]
-    return answers, np.array(rows, np.float32)
+    rows = []
+    for each in made:
+        differs = contrast(question, asker, {c.episode for c in each.answer.citations}, memory, models.vectors)
+        # The reader may fail to follow a chain. That it finds nothing tells more where the facts lack an asked word.
+        silence = min(_margin(each.finding), 0) * bool(differs.missing_words)
+        rows.append([*shared, *_signals(each, question, findings, reasoned), *differs.signals(), silence])
+    return [each.answer for each in made], np.array(rows, np.float32)
 
 
-def _has_same_terms(one: Answer, other: Answer) -> bool:
-    return set(terms(one.text or "")) == set(terms(other.text or ""))
+def _fuller(mention: Answer, span: Answer, question: str) -> Answer:
+    """Of two that agree. The network's is a whole phrase, but a parse may cut "O negative" in two."""
+    more = set(terms(span.text or "")).difference(terms(mention.text or ""))
+    return span if more and more.isdisjoint(terms(question)) else mention
 
 
-def _read(reader: Reader, question: str, episode: Episode, memory: EpisodicMemory) -> ScoredSpan | None:
-    """Reads a fact after the end of the one before, which its pronouns may refer to."""
-    before = memory.preceding(episode.id)
-    context = "" if before is None else f"{memory.episodes[before].text[-CONTEXT_CHARS:].rstrip('.')}. "
-    allowed = [(start + len(context), end + len(context)) for start, end in sentence_spans(episode.text)]
-    for best in reader.read(question, context + episode.text, allowed):
-        return replace(best, span=(best.span[0] - len(context), best.span[1] - len(context)))
-    return None
+def _worth_reading(question: str, reasoned: Reasoned, memory: EpisodicMemory) -> list[Episode]:
+    """The likeliest facts, the network's chain, and the facts on either side of the likeliest, in order."""
+    asked, attention = set(terms(question)), reasoned.attention
+
+    def promise(fact: Episode) -> tuple[float, int]:
+        return 2 * attention[fact] + len(asked.intersection(terms(fact.text))) / (len(asked) or 1), fact.id
+
+    likely = sorted(attention, key=promise)[-FACTS_READ:]
+    centre = (reasoned.source or likely[-1]).id
+    cited = (citation.episode for citation in reasoned.answer.citations[-FACTS_READ:])
+    wanted = {*(fact.id for fact in likely), *cited, memory.preceding(centre), memory.following(centre)}
+    return sorted((fact for fact in attention if fact.id in wanted), key=lambda fact: fact.id)
 
 
-def _span_answer(episode: Episode, read: ScoredSpan, reasoned: Reasoned) -> Answer:
-    sentence = next(span for span in sentence_spans(episode.text) if read.span[1] <= span[1])
-    citation, text = episode.cite(*sentence, read.span), episode.text[slice(*read.span)]
-    chain = reasoned.answer.citations if episode == reasoned.source else ()
+def _span_answer(finding: Finding, question: str, reasoned: Reasoned) -> Answer:
+    episode, span = finding.episode, finding.read.span
+    sentence = next(each for each in sentence_spans(episode.text) if span[1] <= each[1])
+    citation, text = episode.cite(*sentence, span), episode.text[slice(*span)]
+    # A correction that does not name its topic is cited after the fact that does.
+    is_later = reasoned.source is not None and reasoned.source.id < episode.id
+    leans = is_later and set(terms(question)).isdisjoint(terms(episode.text))
+    chain = reasoned.answer.citations if leans or episode == reasoned.source else ()
     citations = (*(each for each in chain if (each.episode, each.quote) != (episode.id, citation.quote)), citation)
     steps = (*reasoned.answer.explanation, f"the reader found {text!r} in fact {episode.id}")
     return Answer(text, citation.quote, 0.0, PIPELINE, citations, explanation=steps)
 
 
-def _signals(
-    proposal: _Proposal, made: Sequence[_Proposal], reasoned: Reasoned, coverage: dict[Episode, float], asked: set[str]
-) -> list[float]:
-    def margin(each: _Proposal) -> float:
-        return max(each.read.margin, _NO_MARGIN) if each.read else _NO_MARGIN
+def _margin(finding: Finding | None) -> float:
+    return max(finding.read.margin, _NO_MARGIN) if finding else _NO_MARGIN
 
-    def shape(each: _Proposal) -> tuple[bool, bool]:
-        return bool(re.search(r"\d", each.answer.text or "")), (each.answer.text or "").istitle()
 
-    episode, said = proposal.episode, set(terms(proposal.answer.text or ""))
-    later = [each for each in made if each.episode.id > episode.id]
-    earlier = [each for each in made if each.episode.id < episode.id]
-    row: list[float] = [
+def _signals(proposal: _Proposal, question: str, findings: Sequence[Finding], reasoned: Reasoned) -> list[float]:
+    episode, finding, said = proposal.episode, proposal.finding, set(terms(proposal.answer.text or ""))
+    attention = reasoned.attention.get(episode, 0.0)
+    rival = next((each for each in findings if each is not finding), None)
+    kind = kind_of(question)
+    is_value = any(word[0].isdigit() or lemma(word) in _TIME_WORDS for word in words(proposal.answer.text or ""))
+    return [
         proposal.by_network,
+        finding is not None,
         episode == reasoned.source,
-        any(each.by_network != proposal.by_network and each.answer.says_the_same(proposal.answer) for each in made),
-        reasoned.attention[episode],
-        np.log(reasoned.attention[episode] + 1e-4),
-        margin(proposal),
-        proposal.read.probability if proposal.read else 0.0,
-        coverage[episode],
-        len(said & asked) / (len(said) or 1),
+        reasoned.source is not None and episode.id > reasoned.source.id,
+        attention,
+        np.log(attention + 1e-4),
+        _margin(finding),
+        _margin(finding) - _margin(rival),
+        finding.read.probability if finding else 0.0,
+        rival is not None and rival.episode.id > episode.id,
+        len(said.intersection(terms(question))) / (len(said) or 1),
         np.log(1 + len(said)),
-        shape(proposal) == shape(max(made, key=margin)),
+        kind in ("count", "extent", "when") and not is_value,
+        kind in ("who", "whose", "where", "why") and is_value,
     ]
-    for others in (later, earlier):
-        alike = [each for each in others if shape(each) == shape(proposal)]
-        row += [
-            bool(others),
-            *(max(map(margin, group), default=_NO_MARGIN) for group in (others, alike)),
-            max((coverage[each.episode] for each in alike), default=0.0),
-        ]
-    return row

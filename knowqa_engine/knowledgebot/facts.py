@@ -11,10 +11,11 @@ from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.calibration import ASSETS
 from knowqa_engine.knowledgebot.contrast import contrast
 from knowqa_engine.knowledgebot.encoding import SUBJECT, encode
-from knowqa_engine.knowledgebot.episodic import EpisodicMemory, Trace, is_content
-from knowqa_engine.knowledgebot.guesses import is_guess
+from knowqa_engine.knowledgebot.episodic import FOLLOWING, EpisodicMemory, Trace, is_content
+from knowqa_engine.knowledgebot.guesses import is_analogy, is_guess
+from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.outcomes import MAX_HOPS, Conclusion
-from knowqa_engine.knowledgebot.question import is_personal, question_words
+from knowqa_engine.knowledgebot.question import is_personal, kind_of, may_be_polar, question_words
 from knowqa_engine.knowledgebot.reading import PIPELINE
 from knowqa_engine.knowledgebot.triplet import Mention
 from knowqa_engine.language.detection import question_language
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 _CLOSED = {"en": english, "ru": russian}
 _CLOCK_PREPOSITIONS = ("at", "в")
+_PLAIN_MARKERS = {"", *english.PLAIN_PLACE_MARKERS, *russian.PLAIN_PLACE_MARKERS}
+_SURELY_POLAR = 0.97  # of a verdict on words such as "bins out tonight?"
 _ANTECEDENT_REACH = 20  # triplets with the same head
 
 
@@ -41,7 +44,9 @@ class Reasoned:
     answer: Answer
     source: Episode | None  # the fact that says the answer
     attention: dict[Episode, float]  # for each candidate fact, its highest probability at any hop
-    is_doubtful: bool = False  # the question names something other than the chain does
+    hops: int = 0
+    differs: bool = False  # the question names something other than the chain does
+    may_be_corrected: bool = False
 
 
 def weights_folder(models: Models) -> Path:
@@ -67,6 +72,9 @@ def reason(
     encoded, vocabulary = encode(words, candidates, memory)
     conclusion = load_network(models).conclude(encoded, models.vectors.embed(vocabulary), max_hops)
     chain = [candidates[number] for number in conclusion.chain]
+    is_unsure = kind_of(question) or conclusion.probability < _SURELY_POLAR
+    if conclusion.outcome in ("yes", "no", "maybe") and is_unsure and not may_be_polar(question):
+        conclusion = replace(conclusion, outcome="read")  # "price of a ticket?" wants no verdict
     if conclusion.outcome in ("yes", "no") and _is_walk(chain, {base for _, base in words}):
         # Doubt about which of several walks to take is no doubt about the verdict.
         conclusion = replace(conclusion, probability=conclusion.answer_probability)
@@ -80,11 +88,29 @@ def reason(
         return Reasoned("unknown", 1.0, Answer(None, explanation=(*steps, "that would be a guess")), None, attention)
     if conclusion.outcome == "unknown":
         return Reasoned("unknown", conclusion.probability, Answer(None, explanation=steps), None, attention)
-    text, citations, said = _worded(conclusion, chain, memory, question_language(question))
+    if conclusion.outcome == "mention" and is_analogy(chain):
+        steps += ("nobody said so: it is inferred from another thing of the same kind",)
+    text, citations, said = _worded(conclusion, chain, memory, question)
     answer = Answer(text, said.quote, conclusion.probability, PIPELINE, citations, explanation=steps)
     source = memory.episodes[said.episode]
     differs = contrast(question, asker, {each.episode for each in citations}, memory, models.vectors).is_marked
-    return Reasoned(conclusion.outcome, conclusion.probability, answer, source, {source: 0.0} | attention, differs)
+    doubts = differs, _may_be_corrected(chain[-1], memory)
+    return Reasoned(
+        conclusion.outcome, conclusion.probability, answer, source, {source: 0.0} | attention, len(chain), *doubts
+    )
+
+
+def _may_be_corrected(trace: Trace, memory: EpisodicMemory) -> bool:
+    """Whether a fact told just after it may be about the same thing without naming it.
+
+    One about a named person stands on its own, and one that says the like of something else is no correction.
+    """
+    return any(
+        (each.triplet.agent.kind != "name" or each.triplet.agent == person(memory.episodes[id].speaker))
+        and not (each.triplet.agent.kind == "noun" and each.triplet.predicate == trace.triplet.predicate)
+        for id in memory.after(trace.position[0], FOLLOWING)
+        for each in memory.traces(id)
+    )
 
 
 def _is_walk(chain: Sequence[Trace], asked: set[str]) -> bool:
@@ -100,7 +126,7 @@ def _is_anothers(fact: Episode, asker: str | None) -> bool:
 
 
 def _worded(
-    conclusion: Conclusion, chain: Sequence[Trace], memory: EpisodicMemory, language: str
+    conclusion: Conclusion, chain: Sequence[Trace], memory: EpisodicMemory, question: str
 ) -> tuple[str | None, tuple[Citation, ...], Citation]:
     """The answer's text, the chain of facts, and the sentence that says the answer."""
     cited = {(citation.episode, citation.quote): citation for trace in chain for citation in _cite(trace, memory)}
@@ -110,10 +136,12 @@ def _worded(
         mention = trace.triplet.mentions[slot - SUBJECT]
         together = _said_together(trace, slot - SUBJECT, memory) if conclusion.outcome == "mention" else []
         if source := _source(trace, mention, memory):
+            if source == trace and conclusion.outcome == "mention" and kind_of(question) == "where":
+                together += _placed(trace, mention)
             said = _quote(source, memory, [mention, *together] if source == trace else [mention])
             cited[said.episode, said.quote] = said
         named.append(said.quote[slice(*said.highlight)] if source and said.highlight else mention.text)
-    closed, members = _CLOSED[language], list(dict.fromkeys(named))
+    closed, members = _CLOSED[question_language(question)], list(dict.fromkeys(named))
     match conclusion.outcome:
         case "mention" | "list":
             text = ", ".join(members) or closed.WORDS["nothing"]
@@ -160,6 +188,12 @@ def _said_together(trace: Trace, index: int, memory: EpisodicMemory) -> list[Men
         is_one_time = day.role == hour.role == "time" and hour.marker in _CLOCK_PREPOSITIONS
         together += [day.mention, hour.mention] * (is_one_time and mentions[index] in (day.mention, hour.mention))
     return together
+
+
+def _placed(trace: Trace, mention: Mention) -> list[Mention]:
+    """The mention with its preposition, where that matters: what is behind the sofa is not on it."""
+    markers = (each.marker for each in trace.triplet.arguments if each.mention == mention)
+    return [replace(mention, text=f"{marker} {mention.text}") for marker in markers if marker not in _PLAIN_MARKERS]
 
 
 def _sentence(trace: Trace, memory: EpisodicMemory) -> tuple[Episode, Span]:

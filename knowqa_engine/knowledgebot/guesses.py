@@ -6,6 +6,7 @@ from itertools import pairwise
 from knowqa_engine.knowledgebot.encoding import FIRST_ARGUMENT, QuestionWord
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory, Trace, is_content
 from knowqa_engine.knowledgebot.outcomes import Conclusion
+from knowqa_engine.language.lemmas import fold
 
 LEAST_DENIAL = 0.6  # "no" is easily confused with "the facts do not say"
 
@@ -17,20 +18,19 @@ def is_guess(
         return conclusion.probability < LEAST_DENIAL
     if conclusion.outcome not in ("mention", "read"):
         return False
-    return _is_another_possession(chain, question, memory) or (
-        _is_analogy(chain) and not _is_quality(conclusion, chain)
-    )
+    return _is_another_possession(chain, question, memory) or (is_analogy(chain) and not _is_quality(conclusion, chain))
 
 
 def _is_another_possession(chain: Sequence[Trace], question: Sequence[QuestionWord], memory: EpisodicMemory) -> bool:
-    """Asked for Tom's birthday: the memory knows birthdays by that word, and these facts about Tom have none."""
-    said = {word for trace in chain for other in memory.traces(trace.position[0]) for word in other.lemmas}
+    """Asked for Tom's birthday: the memory knows birthdays by that word, and no fact gives Tom one, even as "Tom's"."""
+    if any("'s" in fold(memory.episodes[trace.position[0]].text) for trace in chain):
+        return False
     triples = zip(question, question[1:], question[2:], strict=False)
-    owned = [thing for (_, owner), (mark, _), (_, thing) in triples if mark == "'s" and is_content(owner)]
-    return any(thing not in said and memory.names_a_thing(thing) for thing in owned)
+    owned = [(owner, thing) for (_, owner), (mark, _), (_, thing) in triples if mark == "'s" and is_content(owner)]
+    return any(memory.names_a_thing(thing) and not memory.joins(owner, thing) for owner, thing in owned)
 
 
-def _is_analogy(chain: Sequence[Trace]) -> bool:
+def is_analogy(chain: Sequence[Trace]) -> bool:
     """Whether it passes from one thing to another only because the same is said of both."""
     return len(chain) > 2 and any(
         one.triplet.agent.lemmas != other.triplet.agent.lemmas

@@ -1,4 +1,4 @@
-"""Learns to weigh the network's answer against the reader's, on stories that the network did not train on."""
+"""Learns to weigh the network's answer against the reader's, on stories that the readers did not train on."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,30 +8,43 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from knowqa_engine.knowledgebot.episodic import is_content
 from knowqa_engine.knowledgebot.evidence import EVIDENCE, is_open, proposals
 from knowqa_engine.knowledgebot.facts import reason
-from knowqa_engine.language.terms import terms, words
+from knowqa_engine.language.lemmas import lemma
+from knowqa_engine.language.terms import words
 from knowqa_engine.models import Models
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration
 from knowqa_engine.training.examples import told
-from knowqa_engine.training.stories import everyday, freehand
+from knowqa_engine.training.stories import babi, everyday, freehand
 from knowqa_engine.training.stories.story import Question, Story
 
 SEED = 1
-GENERATED_STORIES = 300
-THRESHOLD = 0.35
+GENERATED_STORIES = {"en": 250, "ru": 80}
+BABI_STORIES = 20  # of each task
+REPEATS = 3  # the examples are few, and a fit makes a fixed number of passes
+THRESHOLD = 0.4
 
 
-def train(out: Path) -> None:
-    """`out` holds the network's weights already."""
-    rng = random.Random(SEED)
-    _, written = freehand.load()
-    stories = [*written, *(each for story in written for each in freehand.withheld(story))]
-    stories += [everyday.story("en", rng) for _ in range(GENERATED_STORIES)]
-    signals, right = zip(*record(stories, Models(Settings(knowledgebot=out))), strict=True)
-    judge = calibration.fit(np.concatenate(signals), np.concatenate(right), SEED)
+def train(data: Path, out: Path) -> None:
+    """`out` holds the weights of the network and the readers already."""
+    signals, right = zip(*record(trials(data), Models(Settings(knowledgebot=out))), strict=True)
+    judge = calibration.fit(np.concatenate(signals * REPEATS), np.concatenate(right * REPEATS), SEED)
     replace(judge, threshold=np.array([THRESHOLD], np.float32)).save(out / EVIDENCE)
+
+
+def trials(data: Path) -> list[Story]:
+    """The network has seen only those of bAbI, which show when to trust it with a chain that the reader cannot see."""
+    rng = random.Random(SEED)
+    written = freehand.load()[1] + freehand.contrasts()[1]
+    return [
+        *written,
+        *(each for story in written for each in freehand.withheld(story)),
+        *(everyday.story(language, rng) for language, count in GENERATED_STORIES.items() for _ in range(count)),
+        *(story for task in range(1, 21) for story in babi.load(data / "babi", task, "train")[:BABI_STORIES]),
+        *freehand.misdirected(written, rng),
+    ]
 
 
 def record(stories: Sequence[Story], models: Models) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -47,5 +60,7 @@ def _is_right(text: str, question: Question) -> bool:
     """It has the labelled words and few others."""
     if question.outcome != "mention":
         return False
-    said, wanted = (set(terms(each) or words(each)) for each in (text, question.answers[0]))
+    said, wanted = (
+        set(map(lemma, filter(is_content, words(each)))) or set(words(each)) for each in (text, question.answers[0])
+    )
     return 3 * len(said & wanted) >= 2 * len(wanted) and len(said - wanted) <= 2

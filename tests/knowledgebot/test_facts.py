@@ -12,6 +12,7 @@ from knowqa_engine.training.stories.names import nonsense_word
 
 MOVED = ["I put the spare key in the blue drawer.", "I moved the spare key to the garage shelf."]
 CARRIED = ["Wanda picked up the violin.", "Wanda went to the chapel.", "Ravi went to the harbour."]
+HERONS = ["Kim is a heron.", "Lou is a heron.", "Max is a crow.", "Sue is a crow.", "Lou is gray."]
 HELD = ["Ravi took the lantern.", "Ravi grabbed the rope.", "Ravi picked up the map.", "Ravi dropped the rope."]
 
 
@@ -31,11 +32,12 @@ def told(memory, sentences, speaker=None):
         (["Kim's desk phone is 555-0101."], "What is Lou's desk phone?", None),
         (["Kim's birthday is on 4 May.", "Lou is on holiday until Friday."], "When is Lou's birthday?", None),
         (["Kim is a dentist.", "Lou is a dentist.", "Lou is allergic to nuts."], "What is Kim allergic to?", None),
-        (
-            ["Kim is a heron.", "Lou is a heron.", "Max is a crow.", "Sue is a crow.", "Lou is gray."],
-            "What color is Kim?",
-            "gray",
-        ),
+        (["Kim's slot is 5:10.", "Lou's is 5:50."], "When is Lou's slot?", "5:50"),
+        (["Kim's nephew lives in Ghent."], "Where does Kim's niece live?", None),
+        (["The scanner cable is in the attic."], "Where is the scanner cable?", "the attic"),
+        (["The scanner is behind the bookcase."], "Where is the scanner?", "behind the bookcase"),
+        (["The market opens at 8.", "Starting in May we open at 9:30."], "When does the market open?", "9:30"),
+        (["a day pass is $7", "a day pass is $8 now"], "cost of a day pass?", "$8"),
         (["the inspection is on 3 june at 9:30"], "when is the inspection", "3 june at 9:30"),
         (["Ravi has the pager.", "He handed it to Wanda."], "Who has the pager?", "Wanda"),
         (CARRIED, "Where is the violin?", "the chapel"),
@@ -70,6 +72,22 @@ def test_the_citations_are_the_chain_and_the_explanation_its_hops(memory):
     answer = memory.ask("Where is the violin?")
     assert [(each.quote, each.speaker) for each in answer.citations] == [(CARRIED[0], "Anna"), (CARRIED[1], "Anna")]
     assert "<Wanda, went to, the chapel>" in answer.explanation[1]
+
+
+def test_an_inferred_quality_says_so_and_cites_the_chain(memory):
+    told(memory, HERONS)
+    answer = memory.ask("What color is Kim?")
+    assert answer.text == "gray"
+    assert [each.quote for each in answer.citations] == [HERONS[0], HERONS[1], HERONS[4]]
+    assert "inferred from another thing of the same kind" in answer.explanation[-1]
+
+
+def test_a_correction_that_names_no_topic_is_cited_with_what_it_corrects(memory):
+    told(memory, sentences := ["Our stall is number 12.", "The organisers have shifted us to 40."], "Anna")
+    answer = memory.ask("What number is our stall?")
+    assert answer.text == "40"
+    assert [each.quote for each in answer.citations] == sentences
+    assert answer.citations[-1].quote[slice(*answer.citations[-1].highlight)] == "40"
 
 
 def test_a_pronoun_is_cited_with_the_fact_that_names_it(memory):

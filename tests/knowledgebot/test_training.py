@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import chain
 
 import pytest
 import torch
@@ -12,7 +13,7 @@ from knowqa_engine.knowledgebot.network.lookup import look_up
 from knowqa_engine.knowledgebot.network.model import Network
 from knowqa_engine.models import Models
 from knowqa_engine.settings import Settings
-from knowqa_engine.training import boltzmann, knowledgebot
+from knowqa_engine.training import boltzmann, fact_readers, knowledgebot
 from knowqa_engine.training.batches import Batches, loss_and_right
 from knowqa_engine.training.examples import examples
 from knowqa_engine.training.stories import everyday, freehand
@@ -28,10 +29,20 @@ def test_a_generated_answer_has_support_in_its_story(language, seed):
 
 
 def test_a_written_answer_stands_in_its_last_supporting_message():
-    trained, kept = freehand.load()
-    asked = [(story, each) for story in trained + kept for each in story.questions if each.outcome == "mention"]
+    stories = chain(*freehand.load(), *freehand.contrasts())
+    asked = [(story, each) for story in stories for each in story.questions if each.outcome == "mention"]
     assert asked
     assert all(each.answers[0].lower() in story.sentences[each.support[-1]].lower() for story, each in asked)
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_readers_lesson_marks_the_labelled_words(language):
+    rng = random.Random(0)
+    stories = [story for story in freehand.contrasts()[0] if story.source.endswith(language)]
+    for story in stories:
+        lessons = fact_readers.examples(story, language, "Hello", rng)
+        marked = [tuple(each.text[start:end] for start, end in each.answers) for each in lessons]
+        assert marked == [question.answers for question in story.questions]
 
 
 @pytest.mark.parametrize("count", [2, 150])

@@ -2,7 +2,7 @@
 
 from knowqa_engine.language.grammar import words
 
-OPENER = r"(?:(?:and|but|so|ok|okay|then)\b,? *)*(?P<instead>(?:what|how) about\b *)?"
+OPENER = r"(?:(?:and|but|so|ok|okay|then)\b,? *)*(?:(?:what|how) about\b *)?"
 INTERROGATIVES = words("what which who whom whose when where why how")
 PLACE_PRONOUNS = {"there": "in {}"}
 POSSESSIVES = dict.fromkeys(("its", "his", "their"), "{}'s")

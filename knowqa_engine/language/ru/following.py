@@ -2,7 +2,7 @@
 
 from knowqa_engine.language.grammar import words
 
-OPENER = r"(?:(?:а|и|но|ну|тогда)\b,? *)*(?P<instead>(?:что|как) насч[её]т\b *)?"
+OPENER = r"(?:(?:а|и|но|ну|тогда)\b,? *)*(?:(?:что|как) насч[её]т\b *)?"
 INTERROGATIVES = words("что кто когда где куда откуда почему зачем отчего как сколько какой каков чей почем")
 PLACE_PRONOUNS = {"там": "в {}", "туда": "в {}"}
 POSSESSIVES: dict[str, str] = {}

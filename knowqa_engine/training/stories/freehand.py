@@ -1,4 +1,4 @@
-"""Everyday stories in free wording, model-written and model-labelled, from the files in `written/`.
+"""Everyday stories in free wording, model-written and model-labelled, from `written/` and `contrasts/`.
 
 A story is its messages, a line each, then lines of `? question | answer | message numbers`. The answer `-` means
 that the messages do not say.
@@ -6,7 +6,7 @@ that the messages do not say.
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -18,15 +18,27 @@ from knowqa_engine.training.stories.story import Question, Story
 RETYPINGS = 3
 KEPT_FOR_CALIBRATION = 0.25
 
+_NAME = re.compile(r"(?<= )[A-ZА-Я][a-zа-яё]{2,}")
+
 
 def load() -> tuple[list[Story], list[Story]]:
     """The stories that the network trains on, and those that it never sees, on which its evidence is weighed."""
-    files = sorted((Path(__file__).parent / "written").glob("*.txt"))
-    blocks = [block for file in files for block in file.read_text(encoding="utf-8").strip().split("\n\n")]
-    stories = [_story(block.strip().splitlines()) for block in blocks]
+    stories = _stories("written")
     random.Random(0).shuffle(stories)
     kept = int(len(stories) * KEPT_FOR_CALIBRATION)
     return stories[kept:], stories[:kept]
+
+
+def contrasts() -> tuple[list[Story], list[Story]]:
+    """Near misses and unannounced corrections: those that the readers train on, and those that weigh the evidence."""
+    stories = _stories("contrasts")
+    return stories[::2], stories[1::2]
+
+
+def _stories(folder: str) -> list[Story]:
+    files = sorted((Path(__file__).parent / folder).glob("*.txt"))
+    blocks = [block for file in files for block in file.read_text(encoding="utf-8").strip().split("\n\n")]
+    return [_story(block.strip().splitlines()) for block in blocks]
 
 
 def _story(lines: list[str]) -> Story:
@@ -70,3 +82,19 @@ def withheld(story: Story) -> Iterator[Story]:
             rest = [text for text, has in zip(story.sentences, shared, strict=True) if has and len(has) < len(needed)]
             if rest and not any(question.answers[0] in text for text in rest):
                 yield Story(tuple(rest), (Question(question.text, "unknown", told=len(rest)),), story.source)
+
+
+def misdirected(stories: Sequence[Story], rng: random.Random) -> Iterator[Story]:
+    """Stories that name somebody, with what other stories ask of other people: the name is known, the answer is not."""
+    named = [
+        (story, each.text, found[0])
+        for story in stories
+        for each in story.questions
+        if (found := _NAME.search(each.text))
+    ]
+    for story, _, name in named:
+        _, question, other = rng.choice([each for each in named if each[0].source == story.source])
+        told = " ".join(story.sentences)
+        if name in told and set(terms(question)).isdisjoint(terms(told)):
+            asked = Question(question.replace(other, name), "unknown", told=len(story.sentences))
+            yield replace(story, questions=(asked,))

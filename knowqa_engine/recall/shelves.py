@@ -1,7 +1,5 @@
 """Keeps the indexes of recently used memories in step with SQL."""
 
-import ctypes
-import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
@@ -10,6 +8,7 @@ from typing import ClassVar, Protocol, TypeVar, cast
 
 import sqlalchemy as sa
 
+from knowqa_engine.recall import heap
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.records import Episode
 from knowqa_engine.store import derived, episodes, memories
@@ -87,6 +86,7 @@ class Shelves:
 
     def __init__(self, database: Database, max_chars: int) -> None:
         self._database = database
+        heap.limit_arenas()
         self._max_weight = max_chars
         self._shelves: OrderedDict[int, Shelf] = OrderedDict()
         self._weights: dict[int, int] = {}
@@ -158,14 +158,8 @@ class Shelves:
             if self._untrimmed < _TRIM_EVERY:
                 return
             self._untrimmed = 0
-        _release_freed_memory()
+        heap.release_freed()
 
     def _drop(self, id: int) -> None:
         if self._shelves.pop(id, None):
             self._weight -= self._weights.pop(id)
-
-
-def _release_freed_memory() -> None:
-    """Each of Tantivy's writers is a new thread, and glibc keeps what threads free: hundreds of megabytes in time."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

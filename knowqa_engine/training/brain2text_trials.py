@@ -134,7 +134,7 @@ def _memories(
     """Every question once, and `off_topic` times as many again put to a memory that is about something else."""
     first = 0
     while first < len(corpus.paragraphs):
-        size = min(rng.choice(_SIZES), len(corpus.paragraphs) // 2)
+        size = min(rng.choice(_SIZES), max(len(corpus.paragraphs) // 2, 1))
         held, junk = corpus.paragraphs[first : first + size], corpus.meaningless[first : first + size]
         titles = {title for title, _ in held if title}
         others = corpus.paragraphs[:first], corpus.paragraphs[first + size :]

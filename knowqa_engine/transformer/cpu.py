@@ -16,7 +16,7 @@ from tokenizers import Encoding, Tokenizer
 
 from knowqa_engine.transformer.spec import ModelSpec
 
-_EXPORT_FORMAT = 1  # raise it when `export` writes something else
+_EXPORT_FORMAT = 2  # raise it when `export` writes something else
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,12 @@ class CpuTransformer:
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
         options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores idle between calls
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            folder / "model.onnx",
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is ten times slower than its parts
+        )
         self.tokenizer = _tokenizer(folder / "tokenizer.json")
 
     def run(self, encoding: Encoding) -> np.ndarray:

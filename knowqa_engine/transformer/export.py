@@ -16,6 +16,12 @@ from knowqa_engine.transformer.spec import ModelSpec
 
 # A multilingual vocabulary is most of its model. A smaller one is not worth any loss of precision.
 LARGE_VOCABULARY = 100_000
+# Any prose will do: the same few channels are large whatever is read.
+SAMPLE = (
+    "When did the workshop open, and who runs it?",
+    "The workshop opened in March 1998 in a former bakery (about 240 square metres). It is run by its members, who pay "
+    "35 euros a month. Since the fire of 2011, nobody may work alone at night, because help would come too late.",
+)
 
 
 class ByteEmbedding(torch.nn.Module):
@@ -30,15 +36,46 @@ class ByteEmbedding(torch.nn.Module):
         return torch.embedding(self.rows, ids).float() * torch.embedding(self.scales, ids)
 
 
+class Smoothed(torch.nn.Module):
+    """A linear layer with its largest input channels scaled down and their weights up, as in SmoothQuant.
+
+    All channels share one 8-bit range, and a few of them are twenty times the rest.
+    """
+
+    def __init__(self, linear: torch.nn.Linear, inputs: torch.Tensor) -> None:
+        super().__init__()
+        peaks = inputs.flatten(0, -2).abs().amax(0)
+        self.factors = torch.nn.Buffer((peaks / peaks.median()).clamp(min=1).rsqrt())
+        linear.weight /= self.factors
+        self.linear = linear
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return self.linear(inputs * self.factors)
+
+
+@torch.no_grad()
+def _smooth(network: Network, example: tuple[torch.Tensor, torch.Tensor]) -> None:
+    layers = {module: name for name, module in network.named_modules() if type(module) is torch.nn.Linear}
+    seen: dict[torch.nn.Linear, torch.Tensor] = {}
+    hooks = [layer.register_forward_pre_hook(lambda layer, inputs: seen.update({layer: inputs[0]})) for layer in layers]
+    network(*example)
+    for hook in hooks:
+        hook.remove()
+    for layer, inputs in seen.items():
+        network.set_submodule(layers[layer], Smoothed(layer, inputs).eval())
+
+
 def export(spec: ModelSpec, folder: Path) -> None:
     network, tokenizer = Network(spec, attention="eager"), load_tokenizer(spec)
     table = network.model.get_input_embeddings()
     if type(table) is torch.nn.Embedding and table.num_embeddings > LARGE_VOCABULARY:
         network.model.set_input_embeddings(ByteEmbedding(table.weight.detach()).eval())
-    example = tokenizer.encode("Where is it?", "It is here.")
+    sample = tokenizer.encode(*SAMPLE)
+    example = torch.tensor([sample.ids]), torch.tensor([sample.type_ids])
+    _smooth(network, example)
     program = torch.onnx.export(
         network,
-        (torch.tensor([example.ids]), torch.tensor([example.type_ids])),
+        example,
         input_names=["ids", "types"],
         dynamic_shapes=({1: "tokens"}, {1: "tokens"}),
         verbose=False,

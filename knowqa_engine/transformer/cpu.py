@@ -16,7 +16,7 @@ from tokenizers import Encoding, Tokenizer
 
 from knowqa_engine.transformer.spec import ModelSpec
 
-_EXPORT_FORMAT = 2  # raise it when `export` writes something else
+_EXPORT_FORMAT = 3  # raise it when `export` writes something else
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from pydantic import TypeAdapter
 from knowqa_engine.transformer.network import Network, load_tokenizer
 from knowqa_engine.transformer.spec import ModelSpec
 
-# A multilingual vocabulary is most of its model. A smaller one is not worth any loss of precision.
-LARGE_VOCABULARY = 100_000
+# A table of this many tokens is most of its model.
+LARGE_VOCABULARY = 50_000
 # Any prose will do: the same few channels are large whatever is read.
 SAMPLE = (
     "When did the workshop open, and who runs it?",
@@ -84,7 +84,15 @@ def export(spec: ModelSpec, folder: Path) -> None:
     graph: onnx.ModelProto = program.model_proto
     del graph.graph.value_info[:]  # the quantiser infers shapes again, and trips over the exporter's
     # Seven-bit weights (`reduce_range`) cannot overflow on processors without VNNI, so all give the same answers.
-    quantize_dynamic(graph, folder / "model.onnx", op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+    # Weights in a file of their own are mapped, so only the embeddings of tokens that are met take memory.
+    quantize_dynamic(
+        graph,
+        folder / "model.onnx",
+        op_types_to_quantize=["MatMul"],
+        per_channel=True,
+        reduce_range=True,
+        use_external_data_format=True,
+    )
     tokenizer.save(str(folder / "tokenizer.json"))
 
 

@@ -1,5 +1,6 @@
 """A pretrained model in torch, with the one output that its task needs."""
 
+from contextlib import suppress
 from typing import Any
 
 import torch
@@ -21,7 +22,8 @@ class Network(torch.nn.Module):
         super().__init__()
         self.task = spec.task
         adapter, shape = _read_adapter(spec.adapter) if spec.adapter else ({}, {})
-        self.model, report = _CLASSES[spec.task].from_pretrained(
+        self.model, report = _pretrained(
+            _CLASSES[spec.task],
             spec.name,
             attn_implementation=attention,
             dtype=torch.float32,
@@ -46,6 +48,13 @@ class Network(torch.nn.Module):
         return output.logits
 
 
+def _pretrained(kind: Any, name: str, **options: Any) -> Any:
+    """Asks the hub only for what is not on disk. With no network, each request would be retried for half a minute."""
+    with suppress(OSError, ValueError):
+        return kind.from_pretrained(name, local_files_only=True, **options)
+    return kind.from_pretrained(name, **options)
+
+
 def _read_adapter(path: str) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
     """Its tensors, and the change to the model's configuration: a span head, and maybe fewer layers."""
     with safe_open(path, "pt") as file:
@@ -65,7 +74,10 @@ def _merge(adapter: dict[str, torch.Tensor], model: transformers.PreTrainedModel
 
 
 def load_tokenizer(spec: ModelSpec) -> Tokenizer:
-    tokenizer = transformers.AutoTokenizer.from_pretrained(spec.name).backend_tokenizer
+    loaded = _pretrained(transformers.AutoTokenizer, spec.name)
+    if len(loaded) <= len(loaded.all_special_tokens):  # with only the model on disk, it is built with no vocabulary
+        loaded = transformers.AutoTokenizer.from_pretrained(spec.name)
+    tokenizer = loaded.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import torch
 import transformers
 from safetensors.torch import save_file
@@ -21,6 +22,7 @@ SCALE = 2.0
 LEARNING_RATES = {"down": 5e-4, "up": 1.2e-3, "head": 3e-3}
 BATCH = 16
 MAX_TOKENS = 320
+HINT_SHARE, HINT_TEMPERATURE = 0.7, 2.5
 _SORTED_TOGETHER = 40 * BATCH
 
 
@@ -30,6 +32,7 @@ class Batch:
     types: torch.Tensor
     mask: torch.Tensor
     targets: torch.Tensor  # each token's chance of starting and of ending the answer
+    hints: torch.Tensor  # the same by a better reader, softened; zeros where there is none
 
 
 class LowRank(torch.nn.Module):
@@ -89,7 +92,7 @@ class Student(torch.nn.Module):
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: schedule(min(step / steps, 1)))
         mean_loss = 4.0
         for batch in (progress := tqdm(self.batches(examples, rng), total=round(steps), mininterval=10)):
-            loss = -(self(batch) * batch.targets).sum() / (2 * BATCH)
+            loss = _loss(self(batch), batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(learning.values(), 1.0)
             optimizer.step()
@@ -109,11 +112,18 @@ class Student(torch.nn.Module):
         save_file(tensors, path, {"layers": str(self.encoder.config.num_hidden_layers)})
 
 
+def _loss(log_chances: torch.Tensor, batch: Batch) -> torch.Tensor:
+    """Cross-entropy with the labels, and with the hints as in knowledge distillation."""
+    labels = log_chances * batch.targets * (1 - HINT_SHARE * batch.hints.sum(1, keepdim=True))
+    hints = (log_chances / HINT_TEMPERATURE).log_softmax(1) * batch.hints * HINT_SHARE * HINT_TEMPERATURE**2
+    return -(labels + hints).sum() / (2 * BATCH)
+
+
 def _batch(encoded: Sequence[tuple[Encoding, Example]]) -> Batch:
     # Few distinct shapes, because the matrix kernels are compiled for each.
     shape = len(encoded), -(-max(len(encoding) for encoding, _ in encoded) // 4) * 4
     ids, types, mask = torch.zeros(3, *shape, dtype=torch.long)
-    targets = torch.zeros(*shape, 2)
+    targets, hints = torch.zeros(2, *shape, 2)
     for row, (encoding, example) in enumerate(encoded):
         ids[row, : len(encoding)], types[row, : len(encoding)] = torch.tensor([encoding.ids, encoding.type_ids])
         mask[row, : len(encoding)] = 1
@@ -124,4 +134,8 @@ def _batch(encoded: Sequence[tuple[Encoding, Example]]) -> Batch:
         places = [pair for pair in ends if None not in pair] if example.answers else [(0, 0)]
         for pair in places:
             targets[row, pair, (0, 1)] += 1 / len(places)
-    return Batch(ids, types, mask, targets)
+        if example.hints:
+            in_text = np.flatnonzero(np.array(encoding.sequence_ids) == 1)
+            logits = np.vstack([[0, 0], example.hints.at(np.array(encoding.offsets)[in_text])])
+            hints[row, [0, *in_text]] = torch.tensor(logits / HINT_TEMPERATURE).softmax(0).float()
+    return Batch(ids, types, mask, targets, hints)

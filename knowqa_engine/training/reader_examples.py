@@ -4,12 +4,14 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from knowqa_engine.knowledgebot.marks import Marks
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.language.terms import terms
 from knowqa_engine.training.squad import Article, Paragraph, Question
 
-# Short readings teach more for their cost, and a few long ones keep the reader fit for whole passages.
-SENTENCES_READ = (1, 2, 2, 2, 2, 2, 2, 3, 3, 6)
+# Short readings teach more for their cost. Long ones teach the reader to choose between likely sentences.
+SHORT = (1, 2, 2, 2, 2, 2, 2, 3, 3, 6)
+LONG = (2, 3, 3, 3, 4, 6)
 UNANSWERED_SHARE = 0.17
 
 
@@ -18,26 +20,27 @@ class Example:
     question: str
     text: str
     answers: tuple[Span, ...]  # one for each labeller; none when the text holds no answer
+    hints: Marks | None = None  # what a better reader thinks of the text
 
 
-def examples(articles: Sequence[Article], rng: random.Random) -> Iterator[Example]:
+def examples(articles: Sequence[Article], rng: random.Random, sentences: Sequence[int] = SHORT) -> Iterator[Example]:
     """A reading with the answer for each question, and for some a likely-looking one without it."""
     for article in articles:
         for paragraph in article.paragraphs:
             for question in paragraph.questions:
-                if answered := _answered(paragraph, question, rng):
+                if answered := _answered(paragraph, question, sentences, rng):
                     yield answered
                 if rng.random() < UNANSWERED_SHARE and (unanswered := _unanswered(article, paragraph, question, rng)):
                     yield unanswered
 
 
-def _answered(paragraph: Paragraph, question: Question, rng: random.Random) -> Example | None:
+def _answered(paragraph: Paragraph, question: Question, sentences: Sequence[int], rng: random.Random) -> Example | None:
     spans = sentence_spans(paragraph.text)
     own = next((span for span in spans if question.start < span[1]), None)
     if own is None:
         return None
     others = [span for span in _likeliest(question, paragraph.text, spans, own[0]) if span != own]
-    chosen = sorted([own, *others[: rng.choice(SENTENCES_READ) - 1]])
+    chosen = sorted([own, *others[: rng.choice(sentences) - 1]])
     text = " ".join(paragraph.text[start:end] for start, end in chosen)
     offset = sum(end - start + 1 for start, end in chosen[: chosen.index(own)])
     answers = []

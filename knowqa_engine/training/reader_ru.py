@@ -1,16 +1,20 @@
-"""Trains the Russian reader's adapter: a pass over the English questions, then one that mixes Russian in."""
+"""Trains the Russian reader's adapter: on English questions, with Russian mixed in, then after the English reader."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import torch
+from tqdm import tqdm
 
-from knowqa_engine.knowledgebot.readings import ADAPTER, MULTILINGUAL
+from knowqa_engine.knowledgebot.readings import ADAPTER, readers
+from knowqa_engine.models import Models
+from knowqa_engine.settings import MULTILINGUAL, Settings
 from knowqa_engine.training import treebank
 from knowqa_engine.training.code_switching import Switcher
 from knowqa_engine.training.lora import Student
 from knowqa_engine.training.reader_data import taught
-from knowqa_engine.training.reader_examples import Example, examples
+from knowqa_engine.training.reader_examples import LONG, Example, examples
 
 SEED = 0
 # The base's last layer serves its relevance score, and leaves the tokens nearly alike.
@@ -20,6 +24,7 @@ WARM_UP = 0.03
 # The share of each set that the second pass takes again.
 ENGLISH = {"train-newwiki-en": 1.0, "train-reddit-en": 0.75, "train-tydi-en": 0.75}
 RUSSIAN_REPEATS = 3
+HINTED_EPOCHS = 2
 SWITCHED_QUESTIONS, SWITCHED_TEXTS = 0.22, 0.12
 
 
@@ -29,6 +34,7 @@ def train(data: Path, out: Path) -> None:
     student = Student(MULTILINGUAL, LAYERS, FROZEN_LAYERS)
     english_pass(student, data, random.Random(SEED))
     mixed_pass(student, data, random.Random(SEED + 1))
+    hinted_pass(student, data, random.Random(SEED + 2))
     student.save(out / ADAPTER.name)
 
 
@@ -39,10 +45,7 @@ def english_pass(student: Student, data: Path, rng: random.Random) -> None:
 
 
 def mixed_pass(student: Student, data: Path, rng: random.Random) -> None:
-    russian = taught(data, "train-tydi-ru")
-    trees = [tree for path in sorted((data / "ud").glob("train-ru_*")) for tree in treebank.read(path)]
-    sentences = [" ".join(token.form for token in tree) for tree in trees]
-    switcher = Switcher([*sentences, *(article.text for article in russian)], rng)
+    switcher = _switcher(data, rng)
 
     def switched(example: Example) -> Example:
         example = switcher.question(example) if rng.random() < SWITCHED_QUESTIONS else example
@@ -54,6 +57,30 @@ def mixed_pass(student: Student, data: Path, rng: random.Random) -> None:
         for example in examples(taught(data, name), rng)
         if rng.random() < share
     ]
-    lessons += examples(russian * RUSSIAN_REPEATS, rng)
+    lessons += examples(taught(data, "train-tydi-ru") * RUSSIAN_REPEATS, rng)
     rng.shuffle(lessons)
-    student.fit(lessons, lambda done: min((done + 1e-3) / WARM_UP, 1 - done), rng)
+    student.fit(lessons, _rise_and_fall, rng)
+
+
+def hinted_pass(student: Student, data: Path, rng: random.Random) -> None:
+    """The English reader learned from several times as many questions, and its marks pass some of that on."""
+    teacher = readers(Models(Settings()), "en").first
+    switcher = _switcher(data, rng)
+    english = [example for name in ENGLISH for example in examples(taught(data, name), rng, LONG)]
+    hinted = [replace(each, hints=teacher.mark(each.question, each.text)) for each in tqdm(english, mininterval=10)]
+    lessons = []
+    for _ in range(HINTED_EPOCHS):
+        epoch = [switcher.question(each) if rng.random() < SWITCHED_QUESTIONS else each for each in hinted]
+        epoch += examples(taught(data, "train-tydi-ru") * RUSSIAN_REPEATS, rng, LONG)
+        lessons += rng.sample(epoch, len(epoch))
+    student.fit(lessons, _rise_and_fall, rng)
+
+
+def _rise_and_fall(done: float) -> float:
+    return min((done + 1e-3) / WARM_UP, 1 - done)
+
+
+def _switcher(data: Path, rng: random.Random) -> Switcher:
+    trees = [tree for path in sorted((data / "ud").glob("train-ru_*")) for tree in treebank.read(path)]
+    sentences = [" ".join(token.form for token in tree) for tree in trees]
+    return Switcher([*sentences, *(article.text for article in taught(data, "train-tydi-ru"))], rng)

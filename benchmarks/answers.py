@@ -13,6 +13,7 @@ from typing import TypeVar, get_args
 import click
 import numpy as np
 
+from benchmarks import causes
 from benchmarks.common import data_option, every_option, scratch_engine
 from benchmarks.haystack_baseline import haystack_asker
 from knowqa_engine import Answer, Engine, Memory, Pipeline
@@ -73,7 +74,7 @@ def refused(memory: Memory, questions: Sequence[Question], pipeline: Pipeline) -
     return np.mean([memory.ask(question.text, pipeline).text is None for question in questions])
 
 
-def measure(articles: Sequence[Article], engine: Engine, pipeline: Pipeline) -> Score:
+def measure(articles: Sequence[Article], engine: Engine, pipeline: Pipeline, *, wrong: bool) -> Score:
     questions = [question for article in articles for question in article.questions]
     memory = load(engine, "all", articles)
     answers, milliseconds = timed(lambda question: memory.ask(question, pipeline), questions)
@@ -81,6 +82,7 @@ def measure(articles: Sequence[Article], engine: Engine, pipeline: Pipeline) -> 
     print(result)
     print(f"  answered by {dict(Counter(answer.pipeline for answer in answers))}")
     print(f"  expected calibration error {calibration_error(answers, questions):.3f}")
+    causes.report(answers, articles, listed=wrong)
     half = len(articles) // 2
     off_topic = [question for article in articles[half:] for question in article.questions]
     print(f"  off-topic questions refused {refused(load(engine, 'half', articles[:half]), off_topic, pipeline):.1%}")
@@ -114,6 +116,7 @@ def plot(scores: Sequence[Score], path: Path) -> None:
 @click.option("--pipeline", "pipelines", type=click.Choice(get_args(Pipeline)), multiple=True, default=["auto"])
 @click.option("--haystack", default="3", help="The numbers of passages that Haystack reads; empty to leave it out.")
 @click.option("--unanswerable/--no-unanswerable", default=True, help="Also ask SQuAD 2.0's unanswerable questions.")
+@click.option("--wrong", is_flag=True, help="List the imperfect answers, by cause.")
 @click.option("--plot", "plot_path", type=click.Path(path_type=Path))
 def main(
     data: Path,
@@ -122,12 +125,13 @@ def main(
     pipelines: list[Pipeline],
     haystack: str,
     unanswerable: bool,
+    wrong: bool,
     plot_path: Path | None,
 ) -> None:
     articles = squad.load(data / "qa" / f"dev-xquad-{language}.json")
     articles = [_thinned(article, every) for article in articles]
     with scratch_engine() as engine:
-        scores = [measure(articles, engine, pipeline) for pipeline in pipelines]
+        scores = [measure(articles, engine, pipeline, wrong=wrong) for pipeline in pipelines]
         if language == "en" and unanswerable:
             squad2 = squad.load(data / "qa" / "dev-squad2-en.json")
             impossible = [question for article in squad2 for question in article.questions if not question.answers]

@@ -25,9 +25,8 @@ import transformers
 from tokenizers import Encoding
 
 from knowqa_engine import Answer
-from knowqa_engine.knowledgebot.readings import MULTILINGUAL
 from knowqa_engine.local.engine import LocalEngine
-from knowqa_engine.settings import Settings
+from knowqa_engine.settings import MULTILINGUAL, Settings
 from knowqa_engine.transformer.cuda import CudaTransformer
 from knowqa_engine.transformer.loading import MAX_TOKENS, Transformer
 from knowqa_engine.transformer.spec import ModelSpec
@@ -51,11 +50,11 @@ Where are projects left on the benches moved? Who founded the workshop?
 DOCUMENT_QUESTIONS = [f"{question.strip()}?" for question in QUESTIONS.split("?")[:-1]]
 
 _SMALL = {"hidden_size": 384, "intermediate_size": 1536, "num_attention_heads": 12}
+_ROBERTA = {"vocab_size": 50265, "max_position_embeddings": 514, "type_vocab_size": 1}
 _DEFAULTS = Settings.model_construct()
 SHAPES = {
-    _DEFAULTS.reader_en: transformers.RobertaConfig(
-        vocab_size=50265, num_hidden_layers=6, max_position_embeddings=514, type_vocab_size=1
-    ),
+    _DEFAULTS.reader_en: transformers.RobertaConfig(num_hidden_layers=6, **_ROBERTA),
+    _DEFAULTS.second_reader_en: transformers.RobertaConfig(num_hidden_layers=12, **_ROBERTA),
     _DEFAULTS.reranker: transformers.BertConfig(vocab_size=30522, num_hidden_layers=6, **_SMALL),
     _DEFAULTS.encoder: transformers.BertConfig(vocab_size=250037, num_hidden_layers=12, **_SMALL),
     MULTILINGUAL: transformers.XLMRobertaConfig(

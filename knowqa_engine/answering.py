@@ -10,13 +10,17 @@ from knowqa_engine.consolidation import Consolidation
 from knowqa_engine.knowledgebot import texts
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.knowledgebot.evidence import answer_from_facts
-from knowqa_engine.knowledgebot.facts import load_network
+from knowqa_engine.knowledgebot.facts import load_network, weights_folder
 from knowqa_engine.knowledgebot.question import is_personal
+from knowqa_engine.knowledgebot.readings import encoder_spec, specs
+from knowqa_engine.knowledgebot.transcript import reader_spec
 from knowqa_engine.language.detection import question_language
 from knowqa_engine.models import Models
 from knowqa_engine.precedence import reconcile
 from knowqa_engine.recall.search import recall
 from knowqa_engine.recall.shelves import Shelf, Shelves
+from knowqa_engine.transformer.loading import fetch_transformer
+from knowqa_engine.transformer.spec import ModelSpec
 
 # `auto` asks Knowledgebot first: it is the more accurate and the faster. Below the first confidence it also asks
 # Brain2Text, whose answer it takes from the second on.
@@ -25,16 +29,25 @@ CONVINCING = 0.5
 
 
 def warm_up(models: Models) -> None:
-    texts.warm_up(models)
+    """Loads the English models. The others take as much memory again, so they wait for Russian to be met."""
+    for spec in _specs(models, "en"):
+        models.transformer(spec)
     models.parser.load("en")
     load_network(models)
 
 
 def fetch(models: Models) -> None:
-    texts.fetch(models)
-    if models.settings.parser == "official":
-        for language in ("en", "ru"):
-            models.parser.load(language)
+    """Downloads and converts every model, so that no later question needs the network."""
+    settings = models.settings
+    fetch_transformer(encoder_spec(settings), models.device, settings.cache_dir)
+    for language in ("en", "ru"):
+        for spec in _specs(models, language):
+            fetch_transformer(spec, models.device, settings.cache_dir)
+        models.parser.load(language)
+
+
+def _specs(models: Models, language: str) -> list[ModelSpec]:
+    return [*specs(models.settings, language), reader_spec(weights_folder(models), language)]
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from knowqa_engine.errors import InvalidSettings
 
+# It is the Russian reranker as it is, and the Russian reader with the shipped adapter.
+MULTILINGUAL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+
 
 class EnvironmentSettings(BaseSettings):
     """How the engine and each front end read their settings."""
@@ -42,9 +45,11 @@ class Settings(EnvironmentSettings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: int = Field(default=0, ge=0)  # 0: one for each core
     reader_en: str = "deepset/tinyroberta-squad2"
+    second_reader_en: str = "deepset/roberta-base-squad2"  # or "off"
     reader_ru: str | None = None  # an extractive QA model in place of the encoder with the shipped adapter
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    reranker_ru: str = MULTILINGUAL
     parser: str = "compact"  # or "official", or a folder
     vectors: Path | None = None  # a word2vec file in place of the shipped vectors
     knowledgebot: Path | None = None  # folders in place of the shipped weights

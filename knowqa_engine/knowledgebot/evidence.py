@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from knowqa_engine.knowledgebot.facts import Reasoned, reason, weights_folder
 from knowqa_engine.knowledgebot.question import kind_of
 from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.knowledgebot.reading import LEAST_ALTERNATIVE, MAX_ALTERNATIVES, PIPELINE
-from knowqa_engine.knowledgebot.transcript import BASES, Finding, read_facts, reader_spec
+from knowqa_engine.knowledgebot.transcript import Finding, read_facts, reader_spec
 from knowqa_engine.language.detection import question_language
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.segment import sentence_spans
@@ -21,7 +22,6 @@ from knowqa_engine.language.terms import terms, words
 from knowqa_engine.language.tree import GRAMMARS
 from knowqa_engine.models import Models, once
 from knowqa_engine.records import Episode
-from knowqa_engine.transformer.loading import fetch_transformer
 
 EVIDENCE = "evidence.safetensors"
 NETWORK_SURE = 0.99  # from here on, the reader is asked only if there is a cause for doubt
@@ -39,13 +39,8 @@ class _Proposal:
     finding: Finding | None  # the reader's, with the same answer
 
 
-def fetch(models: Models) -> None:
-    for language in BASES:
-        fetch_transformer(reader_spec(weights_folder(models), language), models.device, models.settings.cache_dir)
-
-
 def fact_reader(models: Models, language: str) -> Reader:
-    return Reader(models.transformer(reader_spec(weights_folder(models), language)))
+    return Reader(partial(models.transformer, reader_spec(weights_folder(models), language)))
 
 
 def answer_from_facts(question: str, asker: str | None, memory: EpisodicMemory, models: Models) -> Answer | None:

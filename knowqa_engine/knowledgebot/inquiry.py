@@ -1,23 +1,33 @@
 """One question's readings of the recalled passages, cheapest first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from knowqa_engine.knowledgebot.excerpt import Excerpt
+from knowqa_engine.knowledgebot.marks import Marks, ScoredSpan
 from knowqa_engine.knowledgebot.reader import Reader
-from knowqa_engine.language.segment import Span
 from knowqa_engine.language.terms import terms, words
 from knowqa_engine.recall.index import Hit
 from knowqa_engine.recall.reranker import Reranker
-from knowqa_engine.recall.search import Recalled
+from knowqa_engine.recall.search import Recalled, relevance
 
-GLANCE_CHARS = 460
-GLANCE_SENTENCES = 3
-NEIGHBOUR_BONUS = 0.35
-RERANKED_PASSAGES = 8
-FURTHER_READINGS = 3
+GLANCE_CHARS = 540
+SECOND_READING_CHARS = 720
+# A passage with less than this share of the best one's word score hardly ever holds the answer.
+RIVAL_SHARE = 0.45
+RERANKED_PASSAGES = 6
+PASSAGES_READ = 2
 # A passage this many logits below the reranker's best is not worth reading.
-RERANK_GAP = 7.0
+RERANK_GAP = 4.0
+WORTH_WEIGHING = 0.02  # the least probability of a span whose sentence the reranker is asked about
+
+
+@dataclass(frozen=True)
+class Readers:
+    first: Reader
+    reranker: Reranker
+    second: Reader | None = None  # a slower one, whose marks are averaged with the first's
 
 
 @dataclass(frozen=True)
@@ -26,16 +36,17 @@ class Candidate:
 
     hit: Hit
     rank: int  # of the hit
-    sentence: int
-    span: Span
-    margin: float
-    probability: float
+    scored: ScoredSpan
     reading: int
-    whole: bool  # the reading took in the whole passage
+    excerpt: Excerpt
 
     @property
     def text(self) -> str:
-        return self.hit.episode.text[slice(*self.span)]
+        return self.hit.episode.text[slice(*self.scored.span)]
+
+    @cached_property
+    def sentence(self) -> int:
+        return next(number for number in self.excerpt.numbers if self.scored.span[1] <= self.hit.sentences[number][1])
 
     @property
     def quote(self) -> str:
@@ -48,74 +59,65 @@ class Candidate:
     def agrees_with(self, other: "Candidate") -> bool:
         return 2 * len(self.words & other.words) > min(len(self.words), len(other.words))
 
+    def overlaps(self, other: "Candidate") -> bool:
+        (start, end), (other_start, other_end) = self.scored.span, other.scored.span
+        return self.rank == other.rank and start < other_end and other_start < end
+
 
 class Inquiry:
     def __init__(self, question: str, recalled: Recalled) -> None:
         self.question = question
         self.recalled = recalled
-        self.candidates: list[Candidate] = []
+        self.proposed: list[Candidate] = []
+        self.candidates: list[Candidate] = []  # those that no later reading has cut differently or found again
         self.relevance: dict[int, float] = {}  # the reranker's logit by rank, once it has been asked
+        self.sentence_relevance: dict[str, float] = {}  # the same for the candidates' sentences
+        self.seconded: int | None = None  # the rank of the passage that the second reader has read
         self.readings = 0
 
-    def steps(self, reader: Reader, reranker: Reranker | None) -> Iterator[str]:
+    def steps(self, readers: Readers) -> Iterator[str]:
         """Does more work each time it is advanced, and says what it did. The caller stops when it is sure."""
         hits = self.recalled.hits
-        glance = _best_sentences(hits[0])
-        self._read(reader, 0, glance)
+        glance = Excerpt.best(hits[0], hits[0].sentence_scores, GLANCE_CHARS)
+        glanced = self._read(readers.first, 0, glance)
         yield "read the closest sentences"
-        if len(glance) < len(hits[0].sentences):
-            self._read(reader, 0, range(len(hits[0].sentences)))
-            yield "read their whole passage"
-        unread = list(range(1, len(hits)))
-        if reranker:
-            for rank, hit in enumerate(hits[:RERANKED_PASSAGES]):
-                self.relevance[rank] = reranker.score(self.question, _heading(hit) + hit.episode.text)
-            floor = max(self.relevance.values()) - RERANK_GAP
-            by_relevance = sorted(self.relevance, key=lambda rank: -self.relevance[rank])
-            unread = [rank for rank in by_relevance if rank and self.relevance[rank] > floor]
-            if not unread:
-                yield "found no other passage worth reading"
-        for rank in unread[:FURTHER_READINGS]:
-            self._read(reader, rank, range(len(hits[rank].sentences)))
-            yield "read another passage"
+        marks = {0: glanced} if glance.is_whole else {}
+        for rank in self._reranked(readers.reranker):
+            if rank not in marks:
+                marks[rank] = self._read(readers.first, rank, Excerpt.whole(hits[rank]))
+            if not readers.second:
+                self._weigh_sentences(readers.reranker)
+            yield "read another passage" if rank else "read their whole passage"
+        if readers.second and (read := [each for each in self.candidates if each.rank in marks]):
+            rank = max(read, key=lambda each: each.scored.margin + self.relevance[each.rank]).rank
+            likeliest = Excerpt.best(hits[rank], marks[rank].promise(hits[rank].sentences), SECOND_READING_CHARS)
+            self._read(readers.second, rank, likeliest, averaged_with=marks[rank])
+            self.seconded = rank
+            yield "read the likeliest sentences with the second reader"
 
-    def _read(self, reader: Reader, rank: int, numbers: Sequence[int]) -> None:
-        hit = self.recalled.hits[rank]
-        text, allowed = _heading(hit), []
-        for number in numbers:
-            start, end = hit.sentences[number]
-            allowed.append((len(text), len(text) + end - start))
-            text += hit.episode.text[start:end] + ("\n" if hit.episode.text[end : end + 1] == "\n" else " ")
-        for scored in reader.read(self.question, text.rstrip(), allowed):
-            number, shift = next(
-                (number, hit.sentences[number][0] - start)
-                for number, (start, end) in zip(numbers, allowed, strict=True)
-                if scored.span[1] <= end
-            )
-            span = (scored.span[0] + shift, scored.span[1] + shift)
-            whole = len(numbers) == len(hit.sentences)
-            self.candidates.append(
-                Candidate(hit, rank, number, span, scored.margin, scored.probability, self.readings, whole)
-            )
+    def _reranked(self, reranker: Reranker) -> list[int]:
+        """The ranks of the passages worth reading whole, best first."""
+        hits = self.recalled.hits
+        for rank, hit in enumerate(hits[:RERANKED_PASSAGES]):
+            if relevance(hit) >= RIVAL_SHARE * relevance(hits[0]):
+                excerpt = Excerpt.best(hit, hit.sentence_scores, GLANCE_CHARS)
+                self.relevance[rank] = reranker.score(self.question, excerpt.text)
+        best = sorted(self.relevance, key=lambda rank: -self.relevance[rank])[:PASSAGES_READ]
+        return [rank for rank in best if self.relevance[rank] > self.relevance[best[0]] - RERANK_GAP]
+
+    def _weigh_sentences(self, reranker: Reranker) -> None:
+        for each in self.candidates:
+            if each.scored.probability >= WORTH_WEIGHING and each.quote not in self.sentence_relevance:
+                self.sentence_relevance[each.quote] = reranker.score(self.question, each.quote)
+
+    def _read(self, reader: Reader, rank: int, excerpt: Excerpt, averaged_with: Marks | None = None) -> Marks:
+        hit = excerpt.hit
+        marks = reader.mark(self.question, excerpt.text).moved(excerpt.places, excerpt.sentences)
+        if averaged_with:
+            marks = marks.averaged(averaged_with)
+        spans = marks.best_spans(hit.episode.text, excerpt.sentences)
+        found = [Candidate(hit, rank, scored, self.readings, excerpt) for scored in spans]
+        self.candidates = [each for each in self.candidates if not any(map(each.overlaps, found))] + found
+        self.proposed += found
         self.readings += 1
-
-
-def _heading(hit: Hit) -> str:
-    heading = hit.episode.passage.place.heading
-    return f"{heading}: " if heading else ""
-
-
-def _best_sentences(hit: Hit) -> list[int]:
-    """The best sentence, and up to two more that fit. Its neighbours are favoured, since they give it context."""
-    scores, best = hit.sentence_scores, hit.best_sentence
-
-    def promise(number: int) -> tuple[float, float]:
-        return scores[number] + NEIGHBOUR_BONUS * scores[best] * (abs(number - best) == 1), -abs(number - best - 0.1)
-
-    taken, room = [best], GLANCE_CHARS - (hit.sentences[best][1] - hit.sentences[best][0])
-    for number in sorted(set(range(len(scores))) - {best}, key=promise, reverse=True):
-        start, end = hit.sentences[number]
-        if end - start <= room and len(taken) < GLANCE_SENTENCES:
-            taken.append(number)
-            room -= end - start
-    return sorted(taken)
+        return marks

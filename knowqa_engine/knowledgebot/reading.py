@@ -3,16 +3,13 @@
 from dataclasses import dataclass, replace
 
 from knowqa_engine.answer import Answer
-from knowqa_engine.calibration import Calibrator
-from knowqa_engine.knowledgebot.inquiry import Candidate, Inquiry
-from knowqa_engine.knowledgebot.reader import Reader
+from knowqa_engine.knowledgebot.inquiry import Candidate, Inquiry, Readers
+from knowqa_engine.knowledgebot.judge import Judge
 from knowqa_engine.knowledgebot.signals import signals
 from knowqa_engine.language.terms import terms
-from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.recall.search import Recalled, refusal
 
 PIPELINE = "knowledgebot"
-SURE = 0.8
 WARY_THRESHOLD = 0.5
 MAX_ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.05
@@ -21,10 +18,8 @@ LATER_STATEMENTS_READ = 3
 
 @dataclass(frozen=True)
 class Reading:
-    reader: Reader
-    reranker: Reranker | None
-    calibrator: Calibrator
-    sure: float = SURE  # an answer this likely ends the reading
+    readers: Readers
+    judge: Judge
     wary: bool = False  # never sure before the reranker has been asked, and quicker to refuse
 
     def answer(self, question: str, recalled: Recalled) -> Answer:
@@ -44,15 +39,16 @@ class Reading:
         inquiry = Inquiry(question, recalled)
         ranked: list[tuple[float, Candidate]] = []
         steps = []
-        for step in inquiry.steps(self.reader, self.reranker) if recalled.hits else ():
+        for number, step in enumerate(inquiry.steps(self.readers) if recalled.hits else ()):
             if not inquiry.candidates:
                 continue
-            probabilities = self.calibrator.probabilities(signals(inquiry)).tolist()
-            ranked = sorted(zip(probabilities, inquiry.candidates, strict=True), key=lambda pair: -pair[0])
+            rows = signals(inquiry)
+            probabilities = self.judge.right.probabilities(rows)
+            ranked = sorted(zip(probabilities.tolist(), inquiry.candidates, strict=True), key=lambda pair: -pair[0])
             steps.append(f"{step}: {ranked[0][1].text!r}, {ranked[0][0]:.0%} likely")
-            if ranked[0][0] >= self.sure and (inquiry.relevance or not self.wary):
+            if self.judge.is_sure(ranked[0][0], number) and (inquiry.relevance or not self.wary):
                 break
-        if not ranked or ranked[0][0] < max(self.calibrator.threshold[0], WARY_THRESHOLD * self.wary):
+        if not ranked or self.judge.refuses(rows[probabilities.argmax()]) or ranked[0][0] < WARY_THRESHOLD * self.wary:
             return replace(refusal(recalled), explanation=tuple(steps)), None
         distinct = ranked[:1]
         for probability, candidate in ranked:
@@ -63,7 +59,7 @@ class Reading:
 
 
 def _answer(confidence: float, candidate: Candidate) -> Answer:
-    citation = candidate.hit.episode.cite(*candidate.hit.sentences[candidate.sentence], candidate.span)
+    citation = candidate.hit.episode.cite(*candidate.hit.sentences[candidate.sentence], candidate.scored.span)
     return Answer(candidate.text, citation.quote, confidence, PIPELINE, (citation,))
 
 

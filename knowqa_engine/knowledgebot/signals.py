@@ -36,24 +36,28 @@ def _question_signals(inquiry: Inquiry, names: frozenset[str]) -> list[float]:
         bool(names),
         inquiry.readings,
         bool(inquiry.relevance),
+        inquiry.seconded is not None,
     ]
 
 
 def _reading_signals(inquiry: Inquiry, candidate: Candidate) -> list[float]:
-    others = [other for other in inquiry.candidates if other is not candidate]
-    allies = [other.margin for other in others if candidate.agrees_with(other)]
-    rivals = [other.margin for other in others if not candidate.agrees_with(other)]
+    others = [other for other in inquiry.proposed if other is not candidate]
+    allies = [other.scored.margin for other in others if candidate.agrees_with(other)]
+    rivals = [other.scored.margin for other in others if not candidate.agrees_with(other)]
     # A glance that a reading of the whole passage does not confirm was probably misled.
     rereading = [other for other in others if other.rank == candidate.rank and other.reading > candidate.reading]
     return [
-        max(candidate.margin, _NO_MARGIN),
-        candidate.probability,
-        candidate.whole,
+        max(candidate.scored.margin, _NO_MARGIN),
+        candidate.scored.probability,
+        math.log(1.001 - candidate.scored.probability),
+        candidate.scored.exactness,
+        candidate.excerpt.is_whole,
+        candidate.rank == inquiry.seconded,
         min(len(allies), 2),
         max([*allies, _NO_MARGIN]),
         max([*rivals, _NO_MARGIN]),
         bool(rereading),
-        sum(other.probability for other in rereading if candidate.agrees_with(other)),
+        sum(other.scored.probability for other in rereading if candidate.agrees_with(other)),
         math.log(1 + len(candidate.text.split())),
         len(inquiry.recalled.as_asked(candidate.words) & inquiry.recalled.weights.keys()) / (len(candidate.words) or 1),
     ]
@@ -61,15 +65,20 @@ def _reading_signals(inquiry: Inquiry, candidate: Candidate) -> list[float]:
 
 def _recall_signals(inquiry: Inquiry, candidate: Candidate) -> list[float]:
     hit, hits = candidate.hit, inquiry.recalled.hits
-    own_logit = inquiry.relevance.get(candidate.rank, 0.0)
+    unread = [score for number, score in enumerate(hit.sentence_scores) if number not in candidate.excerpt.numbers]
+    own_logit, weighed = inquiry.relevance.get(candidate.rank, 0.0), inquiry.sentence_relevance
     return [
         math.log(1 + candidate.rank),
         relevance(hit) / sum(inquiry.recalled.weights.values()),
         max((relevance(other) for other in hits if other is not hit), default=0.0) / relevance(hit),
         hit.sentence_scores[candidate.sentence] / (max(hit.sentence_scores) or 1),
         sum(hit.sentence_scores) / (max(hit.sentence_scores) or 1),
+        max(unread, default=0.0) / (max(hit.sentence_scores) or 1),
         own_logit,
         own_logit - max(inquiry.relevance.values(), default=0.0),
+        candidate.quote in weighed,
+        weighed.get(candidate.quote, 0.0),
+        weighed[candidate.quote] - max(weighed.values()) if candidate.quote in weighed else 0.0,
     ]
 
 

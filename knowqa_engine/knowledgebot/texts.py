@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from knowqa_engine.answer import Answer
-from knowqa_engine.knowledgebot.reading import SURE
-from knowqa_engine.knowledgebot.readings import encoder_spec, reading, specs
+from knowqa_engine.knowledgebot.readings import encoder_spec, reading
 from knowqa_engine.knowledgebot.structured import answer_from_structure
 from knowqa_engine.language.detection import question_language
 from knowqa_engine.models import Models
 from knowqa_engine.recall.crossing import recall_across
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.search import recall, recall_in, refusal
-from knowqa_engine.transformer.loading import fetch_transformer
 
+SETTLED = 0.8
 _OTHER_LANGUAGE = {"en": "ru", "ru": "en"}
 
 
@@ -28,7 +27,7 @@ def answer_from_text(question: str, indexes: Sequence[TextIndex], models: Models
         recalled = recall_in(language, question, indexes)
     answer = reading(models, language).answer(question, recalled) if recalled.hits else refusal(recalled)
     # An unsure answer that leaves a word of the question unexplained may be about something else.
-    is_settled = answer.text is not None and (answer.confidence >= SURE or not recalled.unknown)
+    is_settled = answer.text is not None and (answer.confidence >= SETTLED or not recalled.unknown)
     if is_settled or not has_other or not recalled.weights:
         return answer
     foreign = _answer_across(question, indexes, other, models)
@@ -42,15 +41,3 @@ def _answer_across(question: str, indexes: Sequence[TextIndex], language: str, m
     recalled = recall_across(question, indexes, language, models.vectors, encoder)
     # Translated words match more loosely than a question's own.
     return replace(reading(models, "ru"), wary=True).answer(question, recalled)
-
-
-def warm_up(models: Models) -> None:
-    """Loads the English models. The others take as much memory again, so they wait for Russian to be met."""
-    reading(models, "en")
-
-
-def fetch(models: Models) -> None:
-    """Downloads and converts every hub model, so that no later question needs the network."""
-    settings = models.settings
-    for spec in (*specs(settings, "en"), *specs(settings, "ru"), encoder_spec(settings)):
-        fetch_transformer(spec, models.device, settings.cache_dir)

@@ -57,7 +57,7 @@ def test_a_worker_takes_up_a_dead_workers_job_and_work_that_has_no_job(engine, u
     engine.memory("abandoned").add_text(DRAWER, "notes")  # this job waits for the dead one's lock
     with servers.running("worker", settings={"url": url, "worker_timeout": 3}) as process:
         servers.wait_until(lambda: process.poll() is not None or not (engine.consolidation.behind() or jobs(sql)))
-        assert sql("SELECT count(DISTINCT episode_id) FROM triplets").fetchone() == (3,)
+        assert sql("SELECT count(DISTINCT episode_id) FROM mlsus").fetchone() == (3,)
         process.terminate()
         assert process.wait() == 0
 

@@ -99,7 +99,7 @@ def xquad(data: Path, language: str) -> None:
 @main.command()
 @data_option
 def timing(data: Path) -> None:
-    """With the models loaded. Learning includes parsing, and the other pipeline's triplets too."""
+    """With the models loaded. Learning includes parsing."""
     for language, (treebank, _) in TREEBANKS.items():
         text = article(data, treebank, language, WORDS)
         questions = random.Random(0).sample(text.questions, 200)

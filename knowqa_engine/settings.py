@@ -32,7 +32,8 @@ class EnvironmentSettings(BaseSettings):
             # Pydantic's own message repeats the values, and some of them are secrets.
             prefix = self.model_config["env_prefix"]
             faults = [
-                f"{prefix}{str(fault['loc'][0]).upper()}: {fault['msg']}" if fault["loc"] else fault["msg"]
+                (f"{prefix}{str(fault['loc'][0]).upper()}: " if fault["loc"] else "")
+                + fault["msg"].removeprefix("Value error, ")
                 for fault in error.errors()
             ]
             raise InvalidSettings(f"{'; '.join(faults)}. Set it in the environment or in .env.") from None

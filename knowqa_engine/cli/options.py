@@ -1,5 +1,7 @@
 """Options and steps that several commands share."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -18,6 +20,9 @@ def with_memory(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--memory", "-m", "name", default="default", show_default=True, help="The memory's name.")
     @wraps(command)
     def opened(name: str, **options: Any) -> None:
+        # Searching the libraries' many objects for garbage, as they load and at exit, is a fifth of a short command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         with Engine.open() as engine:
             command(engine.memory(name), **options)
 

@@ -45,6 +45,7 @@ def _limit_resources() -> None:
     if sys.platform == "linux":
         import resource
 
+        os.nice(19)  # questions come first
         wanted = {resource.RLIMIT_AS: MAX_READER_BYTES, resource.RLIMIT_CPU: _MAX_CPU_SECONDS, resource.RLIMIT_CORE: 0}
         for kind, limit in wanted.items():
             soft, hard = resource.getrlimit(kind)

@@ -85,7 +85,7 @@ class Inquiry:
         for rank in self._reranked(readers.reranker):
             if rank not in marks:
                 marks[rank] = self._read(readers.first, rank, Excerpt.whole(hits[rank]))
-            if not readers.second:
+            if not readers.second:  # with a second reader, this adds nothing
                 self._weigh_sentences(readers.reranker)
             yield "read another passage" if rank else "read their whole passage"
         if readers.second and (read := [each for each in self.candidates if each.rank in marks]):

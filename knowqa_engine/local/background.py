@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from knowqa_engine import pacing
 from knowqa_engine.consolidation import Consolidation
+from knowqa_engine.errors import KnowqaError
 
 # Work starts after a pause, so that a process that makes one call and ends does none. It does not wait for ever.
 QUIET_SECONDS = 0.5
@@ -89,7 +90,8 @@ class Background:
     def _retried_later(self) -> Iterator[None]:
         try:
             yield
-        except Exception:
+        except Exception as error:
             if not self._failed:
-                log.exception("Consolidation failed, and will be tried again.")
+                is_bug = not isinstance(error, KnowqaError)
+                log.error("Consolidation failed, and will be tried again: %s", error, exc_info=is_bug)
             self._failed = True

@@ -57,7 +57,7 @@ class Database:
                 self._open_postgresql()
         except ImportError as error:
             raise DatabaseUnavailable(
-                f'PostgreSQL needs the package {error.name}. In knowqa\'s folder, run: pip install ".[all]"'
+                f'PostgreSQL needs the package {error.name}. Run: pip install "knowqa[all]"'
             ) from error
         except (OSError, sa.exc.ArgumentError) as error:
             raise self._unavailable(error) from error

@@ -10,17 +10,14 @@ from knowqa_engine.consolidation import Consolidation
 from knowqa_engine.knowledgebot import texts
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.knowledgebot.evidence import answer_from_facts
-from knowqa_engine.knowledgebot.facts import load_network, weights_folder
+from knowqa_engine.knowledgebot.facts import load_network
 from knowqa_engine.knowledgebot.question import is_personal
 from knowqa_engine.knowledgebot.readings import encoder_spec, specs
-from knowqa_engine.knowledgebot.transcript import reader_spec
-from knowqa_engine.language.detection import question_language
 from knowqa_engine.models import Models
 from knowqa_engine.precedence import reconcile
 from knowqa_engine.recall.search import recall
 from knowqa_engine.recall.shelves import Shelf, Shelves
 from knowqa_engine.transformer.loading import fetch_transformer
-from knowqa_engine.transformer.spec import ModelSpec
 
 # `auto` asks Knowledgebot first: it is the more accurate and the faster. Below the first confidence it also asks
 # Brain2Text, whose answer it takes from the second on.
@@ -30,7 +27,7 @@ CONVINCING = 0.5
 
 def warm_up(models: Models) -> None:
     """Loads the English models. The others take as much memory again, so they wait for Russian to be met."""
-    for spec in _specs(models, "en"):
+    for spec in specs(models, "en"):
         models.transformer(spec)
     models.parser.load("en")
     load_network(models)
@@ -41,13 +38,9 @@ def fetch(models: Models) -> None:
     settings = models.settings
     fetch_transformer(encoder_spec(settings), models.device, settings.cache_dir)
     for language in ("en", "ru"):
-        for spec in _specs(models, language):
+        for spec in specs(models, language):
             fetch_transformer(spec, models.device, settings.cache_dir)
         models.parser.load(language)
-
-
-def _specs(models: Models, language: str) -> list[ModelSpec]:
-    return [*specs(models.settings, language), reader_spec(weights_folder(models), language)]
 
 
 @dataclass(frozen=True)
@@ -65,7 +58,7 @@ class Answering:
         if pipeline == "brain2text":
             return self._brain2text(question)
         answer = self._knowledgebot(question)
-        if pipeline == "auto" and _wants_second_opinion(question, answer):
+        if pipeline == "auto" and _is_doubtful(answer):
             second = self._brain2text(question)
             if second.confidence >= CONVINCING and all(each.document for each in second.citations):
                 return second
@@ -122,8 +115,6 @@ class Answering:
         )
 
 
-def _wants_second_opinion(question: str, answer: Answer) -> bool:
-    """Only on documents. The English reader was taught when a text has no answer, so its refusal stands."""
-    if answer.text is not None:
-        return answer.confidence < DOUBTFUL and all(each.document for each in answer.citations)
-    return bool(answer.closest and answer.closest.document) and question_language(question) != "en"
+def _is_doubtful(answer: Answer) -> bool:
+    """Only an answer from documents. A refusal stands: Brain2Text is the quicker to take a near miss for an answer."""
+    return answer.text is not None and answer.confidence < DOUBTFUL and all(each.document for each in answer.citations)

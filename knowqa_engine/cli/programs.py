@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 # In the order they depend on each other.
-TRAINED_PARTS = ("vectors", "parser", "reader_ru", "confidence", "knowledgebot", "brain2text")
+TRAINED_PARTS = ("vectors", "parser", "reader_ru", "knowledgebot", "confidence", "brain2text")
 
 
 @click.command()

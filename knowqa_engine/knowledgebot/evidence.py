@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -12,9 +11,9 @@ from knowqa_engine.knowledgebot.contrast import contrast
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.knowledgebot.facts import Reasoned, reason, weights_folder
 from knowqa_engine.knowledgebot.question import kind_of
-from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.knowledgebot.reading import LEAST_ALTERNATIVE, MAX_ALTERNATIVES, PIPELINE
-from knowqa_engine.knowledgebot.transcript import Finding, read_facts, reader_spec
+from knowqa_engine.knowledgebot.readings import readers
+from knowqa_engine.knowledgebot.transcript import Finding, read_facts
 from knowqa_engine.language.detection import question_language
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.segment import sentence_spans
@@ -37,10 +36,6 @@ class _Proposal:
     episode: Episode
     by_network: bool
     finding: Finding | None  # the reader's, with the same answer
-
-
-def fact_reader(models: Models, language: str) -> Reader:
-    return Reader(partial(models.transformer, reader_spec(weights_folder(models), language)))
 
 
 def answer_from_facts(question: str, asker: str | None, memory: EpisodicMemory, models: Models) -> Answer | None:
@@ -82,7 +77,7 @@ def proposals(
 ) -> tuple[list[Answer], np.ndarray]:
     """The network's mention and the reader's best spans, with a row of signals for each."""
     language, facts = question_language(question), _worth_reading(question, reasoned, memory)
-    findings = read_facts(fact_reader(models, language), question, asker, facts)
+    findings = read_facts(readers(models, language).of_facts, question, asker, facts)
     made = [_Proposal(_span_answer(each, question, reasoned), each.episode, False, each) for each in findings]
     if reasoned.outcome == "mention" and reasoned.source:
         agreeing = next((each for each in made if each.answer.says_the_same(reasoned.answer)), None)

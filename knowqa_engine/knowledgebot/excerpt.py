@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knowqa_engine.language.segment import Span
-from knowqa_engine.recall.index import Hit
+from knowqa_engine.language.terms import terms
+from knowqa_engine.recall.index import Hit, title_of
+from knowqa_engine.recall.search import Recalled
 
 NEIGHBOUR_BONUS = 0.35
 
@@ -13,21 +15,10 @@ NEIGHBOUR_BONUS = 0.35
 class Excerpt:
     hit: Hit
     numbers: Sequence[int]  # of its sentences
-    text: str  # the passage's heading, then those sentences
-    places: Sequence[Span]  # where they are in `text`
-
-    @classmethod
-    def of(cls, hit: Hit, numbers: Sequence[int]) -> "Excerpt":
-        heading, source = hit.episode.passage.place.heading, hit.episode.text
-        text, places = f"{heading}: " if heading else "", []
-        for start, end in (hit.sentences[number] for number in numbers):
-            places.append((len(text), len(text) + end - start))
-            text += source[start:end] + ("\n" if source[end : end + 1] == "\n" else " ")
-        return cls(hit, numbers, text.rstrip(), places)
 
     @classmethod
     def whole(cls, hit: Hit) -> "Excerpt":
-        return cls.of(hit, range(len(hit.sentences)))
+        return cls(hit, range(len(hit.sentences)))
 
     @classmethod
     def best(cls, hit: Hit, scores: Sequence[float], chars: int) -> "Excerpt":
@@ -44,7 +35,7 @@ class Excerpt:
             if end - start <= room:
                 taken.append(number)
                 room -= end - start
-        return cls.of(hit, sorted(taken))
+        return cls(hit, sorted(taken))
 
     @property
     def sentences(self) -> list[Span]:
@@ -54,3 +45,18 @@ class Excerpt:
     @property
     def is_whole(self) -> bool:
         return len(self.numbers) == len(self.hit.sentences)
+
+    def shown(self, recalled: Recalled) -> tuple[str, list[Span]]:
+        """The text, and where the sentences are in it.
+
+        It starts with the passage's heading, and with the document's title if only that has a word of the question.
+        """
+        episode, text, places = self.hit.episode, "", []
+        for start, end in self.sentences:
+            places.append((len(text), len(text) + end - start))
+            text += episode.text[start:end] + ("\n" if episode.text[end : end + 1] == "\n" else " ")
+        title, heading = title_of(episode).replace("_", " "), episode.passage.place.heading or ""
+        named = recalled.as_asked(terms(title)) & recalled.weights.keys()
+        tells_more = named and named - recalled.as_asked(terms(f"{heading} {text}"))
+        lead = "".join(f"{each}: " for each in (title if tells_more else "", heading) if each)
+        return lead + text.rstrip(), [(start + len(lead), end + len(lead)) for start, end in places]

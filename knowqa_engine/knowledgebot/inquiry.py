@@ -8,7 +8,7 @@ from knowqa_engine.knowledgebot.excerpt import Excerpt
 from knowqa_engine.knowledgebot.marks import Marks, ScoredSpan
 from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.language.terms import terms, words
-from knowqa_engine.recall.index import Hit
+from knowqa_engine.recall.index import Hit, context_of
 from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.recall.search import Recalled, relevance
 
@@ -20,13 +20,17 @@ RERANKED_PASSAGES = 6
 PASSAGES_READ = 2
 # A passage this many logits below the reranker's best is not worth reading.
 RERANK_GAP = 4.0
-WORTH_WEIGHING = 0.02  # the least probability of a span whose sentence the reranker is asked about
+WORTH_WEIGHING = 0.02  # the least probability of a span whose sentence gets a look of its own
+# A short question may be about something else if this share of it is not near the answer.
+SHORT_QUESTION_TERMS = 4
+SUSPECT_SHARE = 0.3
 
 
 @dataclass(frozen=True)
 class Readers:
     first: Reader
     reranker: Reranker
+    of_facts: Reader  # taught on short statements, so it can tell another word for a thing from another thing
     second: Reader | None = None  # a slower one, whose marks are averaged with the first's
 
 
@@ -52,6 +56,17 @@ class Candidate:
     def quote(self) -> str:
         return self.hit.episode.text[slice(*self.hit.sentences[self.sentence])]
 
+    @property
+    def with_previous(self) -> Excerpt:
+        """Its sentence and the one before, which a pronoun may refer to."""
+        return Excerpt(self.hit, range(max(self.sentence - 1, 0), self.sentence + 1))
+
+    @cached_property
+    def nearby_terms(self) -> frozenset[str]:
+        (start, _), *_ = self.with_previous.sentences
+        said = self.hit.episode.text[start : self.hit.sentences[self.sentence][1]]
+        return frozenset(terms(f"{context_of(self.hit.episode)} {said}"))
+
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(terms(self.text) or words(self.text))
@@ -65,18 +80,26 @@ class Candidate:
 
 
 class Inquiry:
-    def __init__(self, question: str, recalled: Recalled) -> None:
+    def __init__(self, question: str, recalled: Recalled, translated: bool = False) -> None:
         self.question = question
+        self.translated = translated  # the passages are in another language than the question
         self.recalled = recalled
         self.proposed: list[Candidate] = []
         self.candidates: list[Candidate] = []  # those that no later reading has cut differently or found again
         self.relevance: dict[int, float] = {}  # the reranker's logit by rank, once it has been asked
         self.sentence_relevance: dict[str, float] = {}  # the same for the candidates' sentences
+        self.checks: dict[str, float] = {}  # the margin of the reader of facts in the suspect ones
         self.seconded: int | None = None  # the rank of the passage that the second reader has read
         self.readings = 0
 
     def steps(self, readers: Readers) -> Iterator[str]:
         """Does more work each time it is advanced, and says what it did. The caller stops when it is sure."""
+        for step in self._readings(readers):
+            if len(self.recalled.weights) <= SHORT_QUESTION_TERMS and not self.translated:
+                self._check_suspects(readers.of_facts)
+            yield step
+
+    def _readings(self, readers: Readers) -> Iterator[str]:
         hits = self.recalled.hits
         glance = Excerpt.best(hits[0], hits[0].sentence_scores, GLANCE_CHARS)
         glanced = self._read(readers.first, 0, glance)
@@ -100,19 +123,30 @@ class Inquiry:
         hits = self.recalled.hits
         for rank, hit in enumerate(hits[:RERANKED_PASSAGES]):
             if relevance(hit) >= RIVAL_SHARE * relevance(hits[0]):
-                excerpt = Excerpt.best(hit, hit.sentence_scores, GLANCE_CHARS)
-                self.relevance[rank] = reranker.score(self.question, excerpt.text)
+                text, _ = Excerpt.best(hit, hit.sentence_scores, GLANCE_CHARS).shown(self.recalled)
+                self.relevance[rank] = reranker.score(self.question, text)
         best = sorted(self.relevance, key=lambda rank: -self.relevance[rank])[:PASSAGES_READ]
         return [rank for rank in best if self.relevance[rank] > self.relevance[best[0]] - RERANK_GAP]
 
     def _weigh_sentences(self, reranker: Reranker) -> None:
-        for each in self.candidates:
-            if each.scored.probability >= WORTH_WEIGHING and each.quote not in self.sentence_relevance:
-                self.sentence_relevance[each.quote] = reranker.score(self.question, each.quote)
+        for each in self._not_yet_in(self.sentence_relevance):
+            self.sentence_relevance[each.quote] = reranker.score(self.question, each.quote)
+
+    def _check_suspects(self, reader: Reader) -> None:
+        """The other readers answer "When did the stadium close?" from "The theatre closed in 1975"."""
+        for each in self._not_yet_in(self.checks):
+            if self.recalled.coverage(each.nearby_terms) <= 1 - SUSPECT_SHARE:
+                text, places = each.with_previous.shown(self.recalled)
+                for best in reader.read(self.question, text, places[-1:])[:1]:
+                    self.checks[each.quote] = best.margin
+
+    def _not_yet_in(self, scores: dict[str, float]) -> Iterator[Candidate]:
+        likely = (each for each in self.candidates if each.scored.probability >= WORTH_WEIGHING)
+        return (each for each in likely if each.quote not in scores)
 
     def _read(self, reader: Reader, rank: int, excerpt: Excerpt, averaged_with: Marks | None = None) -> Marks:
-        hit = excerpt.hit
-        marks = reader.mark(self.question, excerpt.text).moved(excerpt.places, excerpt.sentences)
+        hit, (text, places) = excerpt.hit, excerpt.shown(self.recalled)
+        marks = reader.mark(self.question, text).moved(places, excerpt.sentences)
         if averaged_with:
             marks = marks.averaged(averaged_with)
         spans = marks.best_spans(hit.episode.text, excerpt.sentences)

@@ -9,6 +9,8 @@ from knowqa_engine.calibration import Calibrator
 
 # An answer this likely ends the reading: after the first glance, and later. The Russian reader is less often sure.
 SURE = {"en": (0.8, 0.9), "ru": (0.65, 0.65)}
+# Below this margin of the reader of facts, most answers to held-out everyday questions are about another thing.
+DENIED = -6.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Judge:
         """The chance that a candidate is right over the chance that its question is off topic. 0 if it is unlikely."""
         right = self.right.probabilities(signals).item()
         return right / self.off_topic.probabilities(signals).item() if right >= self.right.threshold[0] else 0.0
+
+
+def is_near_miss(confidence: float, check: float) -> bool:
+    """Whether the reader of facts denies that the answer's sentence says it, or doubts an answer that is unsure."""
+    return check < DENIED or (check < 0 and confidence < 0.5)
 
 
 def _files(folder: Path, language: str) -> tuple[Path, Path]:

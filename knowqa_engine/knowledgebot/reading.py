@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from knowqa_engine.answer import Answer
 from knowqa_engine.knowledgebot.inquiry import Candidate, Inquiry, Readers
-from knowqa_engine.knowledgebot.judge import Judge
+from knowqa_engine.knowledgebot.judge import Judge, is_near_miss
 from knowqa_engine.knowledgebot.signals import signals
 from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.search import Recalled, refusal
 
 PIPELINE = "knowledgebot"
-WARY_THRESHOLD = 0.5
+LEAST_TRANSLATED = 0.5
 MAX_ALTERNATIVES = 3
 LEAST_ALTERNATIVE = 0.05
 LATER_STATEMENTS_READ = 3
@@ -20,7 +20,7 @@ LATER_STATEMENTS_READ = 3
 class Reading:
     readers: Readers
     judge: Judge
-    wary: bool = False  # never sure before the reranker has been asked, and quicker to refuse
+    translated: bool = False  # then it is never sure before the reranker has been asked, and quicker to refuse
 
     def answer(self, question: str, recalled: Recalled) -> Answer:
         answer, best = self._inquire(question, recalled)
@@ -36,19 +36,22 @@ class Reading:
         return answer
 
     def _inquire(self, question: str, recalled: Recalled) -> tuple[Answer, Candidate | None]:
-        inquiry = Inquiry(question, recalled)
+        inquiry = Inquiry(question, recalled, self.translated)
         ranked: list[tuple[float, Candidate]] = []
-        steps = []
+        steps, is_supported = [], False
         for number, step in enumerate(inquiry.steps(self.readers) if recalled.hits else ()):
             if not inquiry.candidates:
                 continue
             rows = signals(inquiry)
             probabilities = self.judge.right.probabilities(rows)
             ranked = sorted(zip(probabilities.tolist(), inquiry.candidates, strict=True), key=lambda pair: -pair[0])
-            steps.append(f"{step}: {ranked[0][1].text!r}, {ranked[0][0]:.0%} likely")
-            if self.judge.is_sure(ranked[0][0], number) and (inquiry.relevance or not self.wary):
+            confidence, best = ranked[0]
+            is_other = is_near_miss(confidence, inquiry.checks.get(best.quote, 0.0))
+            is_supported = not is_other and not self.judge.refuses(rows[probabilities.argmax()])
+            steps.append(f"{step}: {best.text!r}, {confidence:.0%} likely" + ", but of another thing" * is_other)
+            if is_supported and self.judge.is_sure(confidence, number) and (inquiry.relevance or not self.translated):
                 break
-        if not ranked or self.judge.refuses(rows[probabilities.argmax()]) or ranked[0][0] < WARY_THRESHOLD * self.wary:
+        if not is_supported or ranked[0][0] < LEAST_TRANSLATED * self.translated:
             return replace(refusal(recalled), explanation=tuple(steps)), None
         distinct = ranked[:1]
         for probability, candidate in ranked:

@@ -3,10 +3,12 @@
 from functools import partial
 
 from knowqa_engine.calibration import ASSETS
+from knowqa_engine.knowledgebot.facts import weights_folder
 from knowqa_engine.knowledgebot.inquiry import Readers
 from knowqa_engine.knowledgebot.judge import Judge
 from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.knowledgebot.reading import Reading
+from knowqa_engine.knowledgebot.transcript import reader_spec
 from knowqa_engine.models import Models, once
 from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.settings import MULTILINGUAL, Settings
@@ -15,14 +17,15 @@ from knowqa_engine.transformer.spec import ModelSpec
 ADAPTER = ASSETS / "reader_ru" / "adapter.safetensors"
 
 
-def specs(settings: Settings, language: str) -> list[ModelSpec]:
-    """The reader, the reranker, and the second reader if there is one."""
+def specs(models: Models, language: str) -> list[ModelSpec]:
+    """In the order of `Readers`."""
+    settings, of_facts = models.settings, reader_spec(weights_folder(models), language)
     if language == "en":
         second = [ModelSpec(settings.second_reader_en, "spans")] if settings.second_reader_en != "off" else []
-        return [ModelSpec(settings.reader_en, "spans"), ModelSpec(settings.reranker, "relevance"), *second]
+        return [ModelSpec(settings.reader_en, "spans"), ModelSpec(settings.reranker, "relevance"), of_facts, *second]
     adapted = ModelSpec(MULTILINGUAL, "spans", str(ADAPTER))
     reader = ModelSpec(settings.reader_ru, "spans") if settings.reader_ru else adapted
-    return [reader, ModelSpec(settings.reranker_ru, "relevance")]
+    return [reader, ModelSpec(settings.reranker_ru, "relevance"), of_facts]
 
 
 def encoder_spec(settings: Settings) -> ModelSpec:
@@ -31,8 +34,8 @@ def encoder_spec(settings: Settings) -> ModelSpec:
 
 def readers(models: Models, language: str) -> Readers:
     """Each is loaded when a question first gets as far as it."""
-    first, reranker, *second = (partial(models.transformer, spec) for spec in specs(models.settings, language))
-    return Readers(Reader(first), Reranker(reranker), *map(Reader, second))
+    first, reranker, *others = (partial(models.transformer, spec) for spec in specs(models, language))
+    return Readers(Reader(first), Reranker(reranker), *map(Reader, others))
 
 
 def reading(models: Models, language: str) -> Reading:

@@ -7,7 +7,6 @@ import numpy as np
 
 from knowqa_engine.knowledgebot.inquiry import Candidate, Inquiry
 from knowqa_engine.language.terms import terms
-from knowqa_engine.recall.index import context_of
 from knowqa_engine.recall.search import relevance
 
 _NO_MARGIN = -20.0
@@ -56,6 +55,9 @@ def _reading_signals(inquiry: Inquiry, candidate: Candidate) -> list[float]:
         min(len(allies), 2),
         max([*allies, _NO_MARGIN]),
         max([*rivals, _NO_MARGIN]),
+        candidate.quote in inquiry.checks,
+        max(inquiry.checks.get(candidate.quote, 0.0), _NO_MARGIN),
+        min(inquiry.checks.values(), default=0.0) if candidate.quote not in inquiry.checks else 0.0,
         bool(rereading),
         sum(other.scored.probability for other in rereading if candidate.agrees_with(other)),
         math.log(1 + len(candidate.text.split())),
@@ -86,8 +88,7 @@ def _cover_signals(inquiry: Inquiry, candidate: Candidate, names: frozenset[str]
     recalled, hit = inquiry.recalled, candidate.hit
     asked = recalled.weights.keys()
     sentence = recalled.as_asked(terms(candidate.quote))
-    before = hit.episode.text[slice(*hit.sentences[max(candidate.sentence - 1, 0)])]
-    nearby = sentence | recalled.as_asked(terms(f"{context_of(hit.episode)} {before}"))
+    nearby = recalled.as_asked(candidate.nearby_terms)
     passage = recalled.as_asked(hit.terms)
     return [
         *(recalled.coverage(found) for found in (sentence, nearby, passage)),

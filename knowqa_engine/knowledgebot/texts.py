@@ -40,4 +40,4 @@ def _answer_across(question: str, indexes: Sequence[TextIndex], language: str, m
     encoder = models.transformer(encoder_spec(models.settings))
     recalled = recall_across(question, indexes, language, models.vectors, encoder)
     # Translated words match more loosely than a question's own.
-    return replace(reading(models, "ru"), wary=True).answer(question, recalled)
+    return replace(reading(models, "ru"), translated=True).answer(question, recalled)

@@ -47,10 +47,13 @@ class Hit:
         return self.sentence_scores.index(max(self.sentence_scores))
 
 
+def title_of(episode: Episode) -> str:
+    return PurePath(episode.document or "").stem
+
+
 def context_of(episode: Episode) -> str:
     """What a passage is about without saying so: its document and heading, or who told it."""
-    title = PurePath(episode.document).stem if episode.document else None
-    return " ".join(filter(None, (title, episode.passage.place.heading, episode.speaker)))
+    return " ".join(filter(None, (title_of(episode), episode.passage.place.heading, episode.speaker)))
 
 
 class TextIndex:

@@ -19,7 +19,7 @@ from knowqa_engine.recall.search import Recalled, recall, recall_in
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration, squad
 from knowqa_engine.training.reader_data import held_out, taught
-from knowqa_engine.training.trials import Kind, Trial, index_of, trials
+from knowqa_engine.training.trials import Kind, Trial, everyday_trials, index_of, trials
 
 SEED = 0
 RIGHT_F1 = 0.5
@@ -58,7 +58,12 @@ def record_multilingual(data: Path, counts: Mapping[str, int], readers: Readers)
             indexes = [trial.index, padding] if len(trial.index.entries) > 10 and rng.random() < 0.3 else [trial.index]
             garble = language == "en" and rng.random() < GARBLED_TRIALS
             searched = _garbled(trial, rng) if garble else trial.question
-            yield _record(trial, recall_in(language, searched, indexes), readers)
+            yield _record(trial, recall_in(language, searched, indexes), readers, translated=garble)
+
+
+def record_everyday(language: str, readers: Readers) -> Iterator[Record]:
+    for trial in tqdm(everyday_trials(language, random.Random(SEED)), "everyday"):
+        yield _record(trial, recall_in(language, trial.question, [trial.index]), readers)
 
 
 def _garbled(trial: Trial, rng: random.Random) -> str:
@@ -70,8 +75,8 @@ def _garbled(trial: Trial, rng: random.Random) -> str:
     return " ".join(word if word in STOP_WORDS or rng.random() > 0.3 else rng.choice(held or asked) for word in asked)
 
 
-def _record(trial: Trial, recalled: Recalled, readers: Readers) -> Record:
-    inquiry = Inquiry(trial.question, recalled)
+def _record(trial: Trial, recalled: Recalled, readers: Readers, translated: bool = False) -> Record:
+    inquiry = Inquiry(trial.question, recalled, translated)
     steps = [
         (signals(inquiry), np.array([squad.f1(each.text, trial.answers) for each in inquiry.candidates]))
         for _ in (inquiry.steps(readers) if recalled.hits else ())
@@ -108,5 +113,6 @@ def _chosen(record: Record, judge: Judge) -> np.ndarray | None:
 
 def train(data: Path, out: Path) -> None:
     models = Models(Settings())
-    fit(record(data, ENGLISH_TRIALS, readers(models, "en")), "en").save(out)
-    fit(list(record_multilingual(data, MULTILINGUAL_TRIALS, readers(models, "ru"))), "ru").save(out)
+    english, russian = readers(models, "en"), readers(models, "ru")
+    fit([*record(data, ENGLISH_TRIALS, english), *record_everyday("en", english)], "en").save(out)
+    fit([*record_multilingual(data, MULTILINGUAL_TRIALS, russian), *record_everyday("ru", russian)], "ru").save(out)

@@ -9,9 +9,11 @@ from typing import Literal
 
 from knowqa_engine.documents import read_text
 from knowqa_engine.language.segment import sentence_spans
+from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.records import Episode
 from knowqa_engine.training.squad import Article, Paragraph, Question
+from knowqa_engine.training.stories import freehand
 
 Kind = Literal["answerable", "off_topic", "unanswerable"]
 Source = tuple[str, Paragraph]  # a paragraph and its article's title
@@ -40,6 +42,32 @@ def trials(articles: Sequence[Article], count: int, rng: random.Random) -> Itera
         for trial in _trials_of(held, sources, rng):
             made += 1
             yield trial
+
+
+def everyday_trials(language: str, rng: random.Random) -> Iterator[Trial]:
+    """Short questions about short notes, which the sets of Wikipedia questions lack. No reader trained on them."""
+    stories = [each for each in freehand.load()[1] + freehand.contrasts()[1] if each.source.endswith(language)]
+    withheld = [each for story in stories for each in freehand.withheld(story)]
+    for story in stories + withheld:
+        for question in story.questions:
+            if question.outcome == "unknown":
+                said = list(story.sentences)
+            elif question.outcome == "mention" and len(question.support) == 1:
+                said = [story.sentences[question.support[0]]]  # without what it corrects
+            else:
+                continue
+            # Messages that share no word with the question cannot answer it.
+            asked = set(terms(question.text))
+            fillers = [rng.choice(rng.choice(stories).sentences) for _ in range(rng.choice([0, 4, 20, 100]))]
+            fillers = [each for each in fillers if asked.isdisjoint(terms(each))]
+            at = rng.randrange(3)
+            notes = [[*fillers[:at], *said, *fillers[at:2]], *(fillers[n : n + 3] for n in range(2, len(fillers), 3))]
+            index = _index([("notes", Paragraph(" ".join(map(_as_sentence, note)), ())) for note in notes])
+            yield Trial("answerable" if question.answers else "unanswerable", question.text, question.answers, index)
+
+
+def _as_sentence(message: str) -> str:
+    return message[:1].upper() + message[1:] + "." * (message[-1] not in ".!?")
 
 
 def index_of(articles: Sequence[Article]) -> TextIndex:

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from knowqa_engine import Engine
+from knowqa_engine.settings import Settings
+
 HANDBOOK = Path(__file__).parents[2] / "examples" / "handbook.md"
 
 
@@ -59,3 +62,34 @@ def test_a_like_sentence_about_something_else_does_not(memory):
     memory.add_text("The warranty lasts two years.", "Kettle")
     memory.add_text("The warranty lasts five years.", "Toaster")
     assert memory.ask("How long does the kettle's warranty last?").text == "two years"
+    assert memory.ask("How long is the warranty of the fridge?").text is None
+
+
+OFFICE = "Employees get 28 days of paid leave. Parking costs 40 euros a month. Laptops are replaced every three years."
+OFFICE_RU = "Офис открывается в 8:30. Парковка стоит 4000 рублей в месяц. Музей основал купец Морозов."
+
+
+@pytest.mark.parametrize(
+    ("text", "other_word", "expected", "other_thing"),
+    [
+        (OFFICE, "What is the parking fee?", "40", "How much does lunch cost?"),
+        (OFFICE, "How often do I get a new laptop?", "three years", "How often are phones replaced?"),
+        (OFFICE_RU, "Какова цена парковки?", "4000", "Сколько стоит обед?"),
+        (OFFICE_RU, "Кто основатель музея?", "Морозов", "Кто основал театр?"),
+    ],
+    ids=["fee", "laptop", "цена", "музей"],
+)
+def test_another_word_is_understood_and_another_thing_is_refused(memory, text, other_word, expected, other_thing):
+    memory.add_text(text, "notes")
+    assert expected in memory.ask(other_word).text
+    assert memory.ask(other_thing).text is None
+
+
+@pytest.mark.parametrize(("second_reader", "is_asked"), [({}, True), ({"second_reader_en": "off"}, False)])
+def test_an_unsure_answer_gets_a_second_reader_unless_it_is_off(url, second_reader, is_asked):
+    with Engine.open(url, Settings(**second_reader)) as engine:
+        memory = engine.memory("handbook")
+        memory.add_file(HANDBOOK)
+        answer = memory.ask("Why can't I cut PVC?")
+    assert "chlorine" in answer.text
+    assert ("second reader" in answer.explanation[-1]) == is_asked

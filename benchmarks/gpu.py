@@ -110,6 +110,11 @@ class Recorder:
         self.calls += 1
         return self.transformer.run(encoding)
 
+    def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
+        self.inputs |= {tuple(encoding.ids): encoding for encoding in encodings}
+        self.calls += len(encodings)
+        return self.transformer.run_all(encodings)
+
 
 class Side:
     """An engine on one device, with its own database."""

@@ -21,8 +21,10 @@ from knowqa_engine.transformer.loading import fetch_transformer
 
 # `auto` asks Knowledgebot first: it is the more accurate and the faster. Below the first confidence it also asks
 # Brain2Text, whose answer it takes from the second on.
-DOUBTFUL = 0.3
-CONVINCING = 0.5
+DOUBTFUL = 0.2
+CONVINCING = 0.7
+# Brain2Text's first question loads all that it learned, which takes about a second for each 600,000 characters.
+MAX_CONSULTED_CHARS = 400_000
 
 
 def warm_up(models: Models) -> None:
@@ -58,7 +60,8 @@ class Answering:
         if pipeline == "brain2text":
             return self._brain2text(question)
         answer = self._knowledgebot(question)
-        if pipeline == "auto" and _is_doubtful(answer):
+        is_small = sum(shelf.state.chars for shelf in self.visible) <= MAX_CONSULTED_CHARS
+        if pipeline == "auto" and is_small and _is_doubtful(answer):
             second = self._brain2text(question)
             if second.confidence >= CONVINCING and all(each.document for each in second.citations):
                 return second

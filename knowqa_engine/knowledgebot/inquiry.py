@@ -8,19 +8,19 @@ from knowqa_engine.knowledgebot.excerpt import Excerpt
 from knowqa_engine.knowledgebot.marks import Marks, ScoredSpan
 from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.language.terms import terms, words
-from knowqa_engine.recall.index import Hit, context_of
+from knowqa_engine.recall.index import Hit
 from knowqa_engine.recall.reranker import Reranker
 from knowqa_engine.recall.search import Recalled, relevance
 
-GLANCE_CHARS = 540
-SECOND_READING_CHARS = 720
+GLANCE_CHARS = 500
+SECOND_READING_CHARS = 640
 # A passage with less than this share of the best one's word score hardly ever holds the answer.
 RIVAL_SHARE = 0.45
 RERANKED_PASSAGES = 6
 PASSAGES_READ = 2
 # A passage this many logits below the reranker's best is not worth reading.
-RERANK_GAP = 4.0
-WORTH_WEIGHING = 0.02  # the least probability of a span whose sentence gets a look of its own
+RERANK_GAP = 3.0
+WORTH_WEIGHING = 0.05  # the least probability of a span whose sentence gets a look of its own
 # A short question may be about something else if this share of it is not near the answer.
 SHORT_QUESTION_TERMS = 4
 SUSPECT_SHARE = 0.3
@@ -61,11 +61,13 @@ class Candidate:
         """Its sentence and the one before, which a pronoun may refer to."""
         return Excerpt(self.hit, range(max(self.sentence - 1, 0), self.sentence + 1))
 
-    @cached_property
+    @property
+    def quote_terms(self) -> frozenset[str]:
+        return self.hit.terms_by_sentence[self.sentence]
+
+    @property
     def nearby_terms(self) -> frozenset[str]:
-        (start, _), *_ = self.with_previous.sentences
-        said = self.hit.episode.text[start : self.hit.sentences[self.sentence][1]]
-        return frozenset(terms(f"{context_of(self.hit.episode)} {said}"))
+        return self.hit.context_terms.union(*(self.hit.terms_by_sentence[each] for each in self.with_previous.numbers))
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -121,16 +123,15 @@ class Inquiry:
     def _reranked(self, reranker: Reranker) -> list[int]:
         """The ranks of the passages worth reading whole, best first."""
         hits = self.recalled.hits
-        for rank, hit in enumerate(hits[:RERANKED_PASSAGES]):
-            if relevance(hit) >= RIVAL_SHARE * relevance(hits[0]):
-                text, _ = Excerpt.best(hit, hit.sentence_scores, GLANCE_CHARS).shown(self.recalled)
-                self.relevance[rank] = reranker.score(self.question, text)
+        rivals = [hit for hit in hits[:RERANKED_PASSAGES] if relevance(hit) >= RIVAL_SHARE * relevance(hits[0])]
+        texts = (Excerpt.best(hit, hit.sentence_scores, GLANCE_CHARS).shown(self.recalled)[0] for hit in rivals)
+        self.relevance = dict(enumerate(reranker.scores(self.question, texts)))
         best = sorted(self.relevance, key=lambda rank: -self.relevance[rank])[:PASSAGES_READ]
         return [rank for rank in best if self.relevance[rank] > self.relevance[best[0]] - RERANK_GAP]
 
     def _weigh_sentences(self, reranker: Reranker) -> None:
-        for each in self._not_yet_in(self.sentence_relevance):
-            self.sentence_relevance[each.quote] = reranker.score(self.question, each.quote)
+        quotes = list(dict.fromkeys(each.quote for each in self._not_yet_in(self.sentence_relevance)))
+        self.sentence_relevance.update(zip(quotes, reranker.scores(self.question, quotes), strict=True))
 
     def _check_suspects(self, reader: Reader) -> None:
         """The other readers answer "When did the stadium close?" from "The theatre closed in 1975"."""

@@ -41,10 +41,5 @@ class Judge:
         return right / self.off_topic.probabilities(signals).item() if right >= self.right.threshold[0] else 0.0
 
 
-def is_near_miss(confidence: float, check: float) -> bool:
-    """Whether the reader of facts denies that the answer's sentence says it, or doubts an answer that is unsure."""
-    return check < DENIED or (check < 0 and confidence < 0.5)
-
-
 def _files(folder: Path, language: str) -> tuple[Path, Path]:
     return folder / f"{language}.safetensors", folder / f"{language}-off-topic.safetensors"

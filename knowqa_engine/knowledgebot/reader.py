@@ -26,6 +26,8 @@ class Reader:
             in_text = (np.array(window.sequence_ids) == 1) & (spans[:, 1] > spans[:, 0])
             offsets.append(spans[in_text])
             marks.append(logits[in_text] - logits[0])
+        if len(marks) == 1:
+            return Marks(offsets[0], marks[0])
         tokens, places = np.unique(np.concatenate(offsets), axis=0, return_inverse=True)
         highest = np.full(tokens.shape, -np.inf, np.float32)
         np.maximum.at(highest, places, np.concatenate(marks))

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from knowqa_engine.answer import Answer
 from knowqa_engine.knowledgebot.inquiry import Candidate, Inquiry, Readers
-from knowqa_engine.knowledgebot.judge import Judge, is_near_miss
+from knowqa_engine.knowledgebot.judge import DENIED, Judge
 from knowqa_engine.knowledgebot.signals import signals
-from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.search import Recalled, refusal
 
 PIPELINE = "knowledgebot"
@@ -46,7 +45,7 @@ class Reading:
             probabilities = self.judge.right.probabilities(rows)
             ranked = sorted(zip(probabilities.tolist(), inquiry.candidates, strict=True), key=lambda pair: -pair[0])
             confidence, best = ranked[0]
-            is_other = is_near_miss(confidence, inquiry.checks.get(best.quote, 0.0))
+            is_other = inquiry.checks.get(best.quote, 0.0) < DENIED
             is_supported = not is_other and not self.judge.refuses(rows[probabilities.argmax()])
             steps.append(f"{step}: {best.text!r}, {confidence:.0%} likely" + ", but of another thing" * is_other)
             if is_supported and self.judge.is_sure(confidence, number) and (inquiry.relevance or not self.translated):
@@ -69,7 +68,7 @@ def _answer(confidence: float, candidate: Candidate) -> Answer:
 def _later_statements(best: Candidate, recalled: Recalled) -> list[Recalled]:
     """Newer sentences about the same thing as the candidate's, newest first, each as if it alone was recalled."""
     episode = best.hit.episode
-    said = set(terms(best.quote))
+    said = best.quote_terms
     # A fact is revised in any words. A document is revised by another with the same sentence but for the answer.
     asked = recalled.weights.keys() | recalled.aliases.keys()
     required = said & asked if episode.document is None else said - best.words

@@ -87,7 +87,7 @@ def _recall_signals(inquiry: Inquiry, candidate: Candidate) -> list[float]:
 def _cover_signals(inquiry: Inquiry, candidate: Candidate, names: frozenset[str]) -> list[float]:
     recalled, hit = inquiry.recalled, candidate.hit
     asked = recalled.weights.keys()
-    sentence = recalled.as_asked(terms(candidate.quote))
+    sentence = recalled.as_asked(candidate.quote_terms)
     nearby = recalled.as_asked(candidate.nearby_terms)
     passage = recalled.as_asked(hit.terms)
     return [

@@ -39,8 +39,16 @@ class Hit:
     sentence_scores: tuple[float, ...]
 
     @cached_property
+    def context_terms(self) -> frozenset[str]:
+        return frozenset(terms(context_of(self.episode)))
+
+    @cached_property
+    def terms_by_sentence(self) -> list[frozenset[str]]:
+        return [frozenset(terms(self.episode.text[start:end])) for start, end in self.sentences]
+
+    @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(terms(f"{context_of(self.episode)} {self.episode.text}"))
+        return self.context_terms.union(*self.terms_by_sentence)
 
     @property
     def best_sentence(self) -> int:

@@ -1,6 +1,6 @@
 """A cross-encoder's second opinion on whether a text answers a question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from knowqa_engine.transformer.loading import Transformer
 
@@ -9,7 +9,8 @@ class Reranker:
     def __init__(self, load: Callable[[], Transformer]) -> None:
         self._load = load
 
-    def score(self, question: str, text: str) -> float:
-        """A logit: above 0 is relevant."""
+    def scores(self, question: str, texts: Iterable[str]) -> list[float]:
+        """A logit for each text: above 0 is relevant."""
         transformer = self._load()
-        return float(transformer.run(transformer.tokenizer.encode(question, text))[-1])
+        encodings = [transformer.tokenizer.encode(question, text) for text in texts]
+        return [float(logits[-1]) for logits in transformer.run_all(encodings)]

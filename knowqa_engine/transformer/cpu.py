@@ -3,9 +3,12 @@
 import hashlib
 import json
 import logging
+import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
@@ -28,7 +31,9 @@ class CpuTransformer:
     def __init__(self, spec: ModelSpec, cache_dir: Path, threads: int) -> None:
         folder = converted(spec, cache_dir)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        # A reranker is small and gets several texts at once, so a core for each text is faster than all for one.
+        options.intra_op_num_threads = 1 if spec.task == "relevance" else threads
+        self._pool = ThreadPoolExecutor(threads or os.cpu_count(), "knowqa-transformer")
         options.log_severity_level = 3
         options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores idle between calls
         self._session = onnxruntime.InferenceSession(
@@ -42,6 +47,9 @@ class CpuTransformer:
     def run(self, encoding: Encoding) -> np.ndarray:
         inputs = {"ids": np.array([encoding.ids], np.int64), "types": np.array([encoding.type_ids], np.int64)}
         return self._session.run(None, inputs)[0][0]
+
+    def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
+        return list(self._pool.map(self.run, encodings))
 
 
 def _tokenizer(path: Path) -> Tokenizer:

@@ -27,6 +27,9 @@ class CudaTransformer:
     def run(self, encoding: Encoding) -> np.ndarray:
         return self.batcher.submit(encoding).result()
 
+    def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
+        return [future.result() for future in [self.batcher.submit(encoding) for encoding in encodings]]
+
     @torch.inference_mode()
     def run_batch(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
         lengths = [len(encoding) for encoding in encodings]

@@ -1,7 +1,7 @@
 """Chooses the device and loads a transformer on it."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -20,6 +20,8 @@ class Transformer(Protocol):
     tokenizer: "Tokenizer"
 
     def run(self, encoding: "Encoding") -> "np.ndarray": ...
+
+    def run_all(self, encodings: Sequence["Encoding"]) -> list["np.ndarray"]: ...
 
 
 def choose_device(setting: str) -> str:

@@ -24,6 +24,8 @@ WORTH_WEIGHING = 0.05  # the least probability of a span whose sentence gets a l
 # A short question may be about something else if this share of it is not near the answer.
 SHORT_QUESTION_TERMS = 4
 SUSPECT_SHARE = 0.3
+# Below this margin of the reader of facts, most answers to held-out everyday questions are about another thing.
+DENIED = -6.0
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,10 @@ class Inquiry:
                 self._check_suspects(readers.of_facts)
             yield step
 
+    def is_denied(self, candidate: Candidate) -> bool:
+        """Whether its sentence was found to be about another thing."""
+        return self.checks.get(candidate.quote, 0.0) < DENIED
+
     def _readings(self, readers: Readers) -> Iterator[str]:
         hits = self.recalled.hits
         glance = Excerpt.best(hits[0], hits[0].sentence_scores, GLANCE_CHARS)
@@ -134,7 +140,7 @@ class Inquiry:
         self.sentence_relevance.update(zip(quotes, reranker.scores(self.question, quotes), strict=True))
 
     def _check_suspects(self, reader: Reader) -> None:
-        """The other readers answer "When did the stadium close?" from "The theatre closed in 1975"."""
+        """The other readers answer "How often are phones replaced?" from a sentence on laptops."""
         for each in self._not_yet_in(self.checks):
             if self.recalled.coverage(each.nearby_terms) <= 1 - SUSPECT_SHARE:
                 text, places = each.with_previous.shown(self.recalled)

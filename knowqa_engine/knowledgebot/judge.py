@@ -9,8 +9,6 @@ from knowqa_engine.calibration import Calibrator
 
 # An answer this likely ends the reading: after the first glance, and later. The Russian reader is less often sure.
 SURE = {"en": (0.8, 0.9), "ru": (0.65, 0.65)}
-# Below this margin of the reader of facts, most answers to held-out everyday questions are about another thing.
-DENIED = -6.0
 
 
 @dataclass(frozen=True)

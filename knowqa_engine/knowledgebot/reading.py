@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from knowqa_engine.answer import Answer
 from knowqa_engine.knowledgebot.inquiry import Candidate, Inquiry, Readers
-from knowqa_engine.knowledgebot.judge import DENIED, Judge
+from knowqa_engine.knowledgebot.judge import Judge
 from knowqa_engine.knowledgebot.signals import signals
 from knowqa_engine.recall.search import Recalled, refusal
 
@@ -45,7 +45,7 @@ class Reading:
             probabilities = self.judge.right.probabilities(rows)
             ranked = sorted(zip(probabilities.tolist(), inquiry.candidates, strict=True), key=lambda pair: -pair[0])
             confidence, best = ranked[0]
-            is_other = inquiry.checks.get(best.quote, 0.0) < DENIED
+            is_other = inquiry.is_denied(best)
             is_supported = not is_other and not self.judge.refuses(rows[probabilities.argmax()])
             steps.append(f"{step}: {best.text!r}, {confidence:.0%} likely" + ", but of another thing" * is_other)
             if is_supported and self.judge.is_sure(confidence, number) and (inquiry.relevance or not self.translated):
@@ -54,7 +54,8 @@ class Reading:
             return replace(refusal(recalled), explanation=tuple(steps)), None
         distinct = ranked[:1]
         for probability, candidate in ranked:
-            if probability >= LEAST_ALTERNATIVE and not any(candidate.agrees_with(kept) for _, kept in distinct):
+            is_likely = probability >= LEAST_ALTERNATIVE and not inquiry.is_denied(candidate)
+            if is_likely and not any(candidate.agrees_with(kept) for _, kept in distinct):
                 distinct.append((probability, candidate))
         first, *others = (_answer(*pair) for pair in distinct[: 1 + MAX_ALTERNATIVES])
         return replace(first, alternatives=tuple(others), explanation=tuple(steps)), ranked[0][1]

@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 from knowqa_engine.knowledgebot.readings import ADAPTER
 from knowqa_engine.knowledgebot.transcript import BASES, reader_spec, spoken, transcript
 from knowqa_engine.training import reader_ru
-from knowqa_engine.training.lora import SCALE, LowRank, Student
+from knowqa_engine.training.lora import SCALE, LowRank, Student, rise_and_fall
 from knowqa_engine.training.reader_examples import Example
 from knowqa_engine.training.stories import everyday, freehand
 from knowqa_engine.training.stories.aspects import aspect_threads
@@ -43,7 +43,7 @@ def train(out: Path, languages: Sequence[str] = tuple(BASES)) -> None:
         student = _english_student() if language == "en" else _russian_student()
         lessons = [each for told, count in PASSES[language].items() for each in _lessons(told, count, rng)]
         rng.shuffle(lessons)
-        student.fit(lessons, lambda done: min((done + 1e-3) / WARM_UP, 1 - done), rng)
+        student.fit(lessons, rise_and_fall(WARM_UP), rng)
         student.save(Path(str(reader_spec(out, language).adapter)))
 
 

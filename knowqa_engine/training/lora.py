@@ -112,6 +112,11 @@ class Student(torch.nn.Module):
         save_file(tensors, path, {"layers": str(self.encoder.config.num_hidden_layers)})
 
 
+def rise_and_fall(warm_up: float) -> Callable[[float], float]:
+    """A schedule for `Student.fit` that rises over this share of the pass, then falls to 0."""
+    return lambda done: min((done + 1e-3) / warm_up, 1 - done)
+
+
 def _loss(log_chances: torch.Tensor, batch: Batch) -> torch.Tensor:
     """Cross-entropy with the labels, and with the hints as in knowledge distillation."""
     labels = log_chances * batch.targets * (1 - HINT_SHARE * batch.hints.sum(1, keepdim=True))

@@ -12,7 +12,7 @@ from knowqa_engine.models import Models
 from knowqa_engine.settings import MULTILINGUAL, Settings
 from knowqa_engine.training import treebank
 from knowqa_engine.training.code_switching import Switcher
-from knowqa_engine.training.lora import Student
+from knowqa_engine.training.lora import Student, rise_and_fall
 from knowqa_engine.training.reader_data import taught
 from knowqa_engine.training.reader_examples import LONG, Example, examples
 
@@ -59,7 +59,7 @@ def mixed_pass(student: Student, data: Path, rng: random.Random) -> None:
     ]
     lessons += examples(taught(data, "train-tydi-ru") * RUSSIAN_REPEATS, rng)
     rng.shuffle(lessons)
-    student.fit(lessons, _rise_and_fall, rng)
+    student.fit(lessons, rise_and_fall(WARM_UP), rng)
 
 
 def hinted_pass(student: Student, data: Path, rng: random.Random) -> None:
@@ -73,11 +73,7 @@ def hinted_pass(student: Student, data: Path, rng: random.Random) -> None:
         epoch = [switcher.question(each) if rng.random() < SWITCHED_QUESTIONS else each for each in hinted]
         epoch += examples(taught(data, "train-tydi-ru") * RUSSIAN_REPEATS, rng, LONG)
         lessons += rng.sample(epoch, len(epoch))
-    student.fit(lessons, _rise_and_fall, rng)
-
-
-def _rise_and_fall(done: float) -> float:
-    return min((done + 1e-3) / WARM_UP, 1 - done)
+    student.fit(lessons, rise_and_fall(WARM_UP), rng)
 
 
 def _switcher(data: Path, rng: random.Random) -> Switcher:

@@ -20,7 +20,7 @@ from knowqa_engine import Answer, Engine, Memory, Pipeline
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import squad
 from knowqa_engine.training.confidence import RIGHT_F1
-from knowqa_engine.training.squad import Article, Question
+from knowqa_engine.training.squad import Article, SquadQuestion
 
 Result = TypeVar("Result")
 
@@ -44,7 +44,7 @@ def load(engine: Engine, name: str, articles: Sequence[Article]) -> Memory:
     return memory
 
 
-def timed(ask: Callable[[str], Result], questions: Sequence[Question]) -> tuple[list[Result], list[float]]:
+def timed(ask: Callable[[str], Result], questions: Sequence[SquadQuestion]) -> tuple[list[Result], list[float]]:
     ask(questions[-1].text)  # loads the models; neither system caches answers
     results, milliseconds = [], []
     for question in questions:
@@ -54,12 +54,14 @@ def timed(ask: Callable[[str], Result], questions: Sequence[Question]) -> tuple[
     return results, milliseconds
 
 
-def score(system: str, texts: Sequence[str | None], milliseconds: list[float], questions: Sequence[Question]) -> Score:
+def score(
+    system: str, texts: Sequence[str | None], milliseconds: list[float], questions: Sequence[SquadQuestion]
+) -> Score:
     f1 = np.mean([squad.f1(text, question.answers) for text, question in zip(texts, questions, strict=True)])
     return Score(system, 100 * f1, *np.percentile(milliseconds, [50, 95]))
 
 
-def calibration_error(answers: Sequence[Answer], questions: Sequence[Question]) -> float:
+def calibration_error(answers: Sequence[Answer], questions: Sequence[SquadQuestion]) -> float:
     """Expected calibration error of the answers given, in ten bins."""
     pairs = [
         (a.confidence, squad.f1(a.text, q.answers) >= RIGHT_F1)
@@ -70,7 +72,7 @@ def calibration_error(answers: Sequence[Answer], questions: Sequence[Question]) 
     return np.abs(np.bincount(np.minimum(10 * confidence, 9).astype(int), confidence - right)).sum() / len(pairs)
 
 
-def refused(memory: Memory, questions: Sequence[Question], pipeline: Pipeline) -> float:
+def refused(memory: Memory, questions: Sequence[SquadQuestion], pipeline: Pipeline) -> float:
     return np.mean([memory.ask(question.text, pipeline).text is None for question in questions])
 
 

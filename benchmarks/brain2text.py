@@ -18,7 +18,7 @@ from benchmarks.common import data_option, scratch_engine
 from knowqa_engine import Answer, Engine
 from knowqa_engine.training import generated, squad
 from knowqa_engine.training.confidence import RIGHT_F1
-from knowqa_engine.training.squad import Article, Question
+from knowqa_engine.training.squad import Article, SplitQuestion
 
 WORDS = 8000
 QUESTIONS = 6000
@@ -33,7 +33,7 @@ def article(data: Path, treebank: str, language: str, words: int) -> Article:
     return Article("text", tuple(paragraphs))
 
 
-def points(answer: Answer, question: Question, least_f1: float) -> float:
+def points(answer: Answer, question: SplitQuestion, least_f1: float) -> float:
     """The paper's scoring: a point for a match, and half of one for a match among the alternatives."""
     if squad.f1(answer.text, question.answers) >= least_f1:
         return 1.0

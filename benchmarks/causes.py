@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from knowqa_engine import Answer
 from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.training import squad
-from knowqa_engine.training.squad import Article, Paragraph, Question
+from knowqa_engine.training.squad import Article, Paragraph, SquadQuestion
 
 
-def cause(answer: Answer, question: Question, paragraph: Paragraph) -> str:
+def cause(answer: Answer, question: SquadQuestion, paragraph: Paragraph) -> str:
     if answer.text is None:
         return "refused"
     if squad.f1(answer.text, question.answers):

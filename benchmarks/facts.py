@@ -25,7 +25,7 @@ from knowqa_engine.language.en.closed import NUMBERS
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.terms import words
 from knowqa_engine.training.stories import babi
-from knowqa_engine.training.stories.story import Question, Story
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 
 TASKS = range(1, 21)
 PASS_ERROR = 5.0
@@ -36,7 +36,7 @@ CASES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
 def main() -> None: ...
 
 
-def is_right(text: str | None, question: Question) -> bool:
+def is_right(text: str | None, question: StoryQuestion) -> bool:
     """Word for word but for articles and number: the memory says "wolves" where the gold answer is "wolf"."""
     said = [lemma(word) for word in words(text or "") if word not in ("the", "a")]
     match question.outcome:
@@ -50,7 +50,7 @@ def is_right(text: str | None, question: Question) -> bool:
             return said == list(map(lemma, question.answers))
 
 
-def asked(engine: Engine, stories: Sequence[Story]) -> Iterator[tuple[Memory, Question]]:
+def asked(engine: Engine, stories: Sequence[Story]) -> Iterator[tuple[Memory, StoryQuestion]]:
     """Each question, with a memory that has been told the story up to it."""
     for number, story in enumerate(stories):
         memory, told = engine.memory(f"{story.source} {number}"), 0
@@ -107,9 +107,9 @@ def _randomised(part: str, folder: Path) -> Path:
     import torch
     from safetensors.torch import load_file, save_file
 
-    from knowqa_engine.calibration import ASSETS
     from knowqa_engine.knowledgebot.network.model import WEIGHTS, Network
     from knowqa_engine.language.vectors import WordVectors
+    from knowqa_engine.models.calibration import ASSETS
 
     torch.manual_seed(0)
     fresh = {name: each for name, each in Network(WordVectors.load().dim).state_dict().items() if name.startswith(part)}
@@ -122,8 +122,9 @@ def _randomised(part: str, folder: Path) -> Path:
 @data_option
 @click.option("--share", default=0.05, help="Of each task's stories, from the first.")
 def ablations(data: Path, share: float) -> None:
-    from knowqa_engine.knowledgebot import facts, texts
+    from knowqa_engine.knowledgebot import facts
     from knowqa_engine.knowledgebot.episodic import EpisodicMemory
+    from knowqa_engine.local import texts
     from knowqa_engine.settings import Settings
 
     with tempfile.TemporaryDirectory() as folder:
@@ -135,12 +136,12 @@ def ablations(data: Path, share: float) -> None:
         )
 
         def one_hop(name: str, question: str) -> Answer:
-            with whole.shelves.view(whole.shelves.visible(name)[0], EpisodicMemory) as episodic:
+            with whole.indexes.view(whole.indexes.visible(name)[0], EpisodicMemory) as episodic:
                 reasoned = facts.reason(question, None, episodic, whole.models, max_hops=1)
             return reasoned.answer if reasoned else Answer(None)
 
         def reader_only(name: str, question: str) -> Answer:
-            return texts.answer_from_text(question, [whole.shelves.visible(name)[0].facts], whole.models)
+            return texts.answer_from_text(question, [whole.indexes.visible(name)[0].facts], whole.models)
 
         systems: Mapping[str, Callable[[str, str], Answer]] = {
             "whole system": lambda name, question: whole.memory(name).ask(question),

@@ -13,7 +13,7 @@ from benchmarks.answers import load, score, timed
 from benchmarks.common import data_option, every_option, scratch_engine
 from benchmarks.haystack_baseline import haystack_asker
 from knowqa_engine.settings import Settings
-from knowqa_engine.training.squad import Article, Paragraph, Question
+from knowqa_engine.training.squad import Article, Paragraph, SquadQuestion
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -21,10 +21,10 @@ def _rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def _story(folder: Path, name: str) -> tuple[Article, list[Question]]:
+def _story(folder: Path, name: str) -> tuple[Article, list[SquadQuestion]]:
     sections = _rows(folder / "section-stories" / "test" / f"{name}-story.csv")
     questions = [
-        Question(row["question"], tuple(filter(None, (row["answer1"], row["answer4"]))), 0)
+        SquadQuestion(row["question"], tuple(filter(None, (row["answer1"], row["answer4"]))), 0)
         for row in _rows(folder / "questions" / "test" / f"{name}-questions.csv")
         if row["ex-or-im1"] == "explicit"
     ]

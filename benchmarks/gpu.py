@@ -26,10 +26,10 @@ from tokenizers import Encoding
 
 from knowqa_engine import Answer
 from knowqa_engine.local.engine import LocalEngine
+from knowqa_engine.models.cuda import CudaTransformer
+from knowqa_engine.models.loading import MAX_TOKENS, Transformer
+from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.settings import MULTILINGUAL, Settings
-from knowqa_engine.transformer.cuda import CudaTransformer
-from knowqa_engine.transformer.loading import MAX_TOKENS, Transformer
-from knowqa_engine.transformer.spec import ModelSpec
 
 # The CPU runs 8-bit weights and the GPU 16-bit ones, so close calls may go either way.
 LEAST_SAME_PARSES = 0.99

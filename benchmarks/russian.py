@@ -11,10 +11,10 @@ import click
 from benchmarks.answers import calibration_error, load, refused, score, timed
 from benchmarks.common import data_option, scratch_engine
 from knowqa_engine.training import squad
-from knowqa_engine.training.squad import Article, Question
+from knowqa_engine.training.squad import Article, SquadQuestion
 
 
-def crossed(asked: list[Article], held: list[Article]) -> list[Question]:
+def crossed(asked: list[Article], held: list[Article]) -> list[SquadQuestion]:
     """The questions of `asked`, with the answers that `held` gives in its own language."""
     return [
         replace(answered, text=question.text)

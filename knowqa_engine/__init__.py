@@ -17,7 +17,10 @@ from knowqa_engine.errors import (
 )
 from knowqa_engine.language.intent import intent_of
 from knowqa_engine.memory import Memory
+from knowqa_engine.opening import open_engine
 from knowqa_engine.records import Access, AddedDocument, Chat, Document, Fact, UnansweredQuestion
+
+Engine.open = staticmethod(open_engine)
 
 __all__ = [
     "Access",

@@ -1,7 +1,7 @@
 """The public interface: an engine, which holds any number of memories."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Protocol, Self
 
 from knowqa_engine.memory import Memory
 from knowqa_engine.records import Chat
@@ -11,26 +11,14 @@ if TYPE_CHECKING:
     from knowqa_engine.settings import Settings
 
 
+class Opener(Protocol):
+    def __call__(self, url: str | None = None, settings: "Settings | None" = None) -> "Engine": ...
+
+
 class Engine(ABC):
     """Safe to share between threads. Several processes may open the same database."""
 
-    @staticmethod
-    def open(url: str | None = None, settings: "Settings | None" = None) -> "Engine":
-        """Opens a database (`KNOWQA_URL` by default) and brings its schema up to date. Models load on first use.
-
-        An http(s) address is a `knowqa serve`, which is first contacted by the first call.
-        """
-        from knowqa_engine.settings import Settings
-
-        settings = settings or Settings()
-        url = settings.url if url is None else url
-        if url.lower().startswith(("http://", "https://")):
-            from knowqa_engine.service.client import RemoteEngine
-
-            return RemoteEngine(url, settings.token)  # type: ignore[abstract]
-        from knowqa_engine.local.engine import LocalEngine
-
-        return LocalEngine(url, settings)
+    open: ClassVar[Opener]  # `opening.open_engine`, set by the package: the interface imports no implementation
 
     @abstractmethod
     def memory(self, name: str) -> Memory:

@@ -6,7 +6,7 @@ from math import log2
 
 from knowqa_engine.brain2text.knowledge import CONTENT, Knowledge, MlsuId
 from knowqa_engine.brain2text.mlsu import Statement, lemma_terms
-from knowqa_engine.brain2text.question import Question
+from knowqa_engine.brain2text.question import SplitQuestion
 from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.records import Episode
 
@@ -50,7 +50,7 @@ class Cues:
     episodes: int  # how many were searched
 
 
-def cues_of(question: Question, knowledge: Sequence[Knowledge], vectors: WordVectors) -> Cues:
+def cues_of(question: SplitQuestion, knowledge: Sequence[Knowledge], vectors: WordVectors) -> Cues:
     frequency = {term: sum(each.episodes.frequency(term) for each in knowledge) for term in question.all_terms}
     strengths = dict.fromkeys(frequency, 1.0)
     synonyms: dict[str, dict[str, float]] = {}

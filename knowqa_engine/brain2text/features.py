@@ -8,7 +8,7 @@ import numpy as np
 
 from knowqa_engine.brain2text.choice import Chosen, Cues
 from knowqa_engine.brain2text.mlsu import Statement
-from knowqa_engine.brain2text.question import KINDS, PARTS_OF_SPEECH, ROLES, UNSAID, Question, part_of_speech, role
+from knowqa_engine.brain2text.question import KINDS, PARTS_OF_SPEECH, ROLES, UNSAID, SplitQuestion, part_of_speech, role
 from knowqa_engine.language.tree import Tree, among, is_punctuation
 from knowqa_engine.language.ud import Word
 from knowqa_engine.language.vectors import WordVectors
@@ -51,7 +51,7 @@ class Describer:
 
     def __init__(
         self,
-        question: Question,
+        question: SplitQuestion,
         cues: Cues,
         roles: Mapping[str, float],
         parts: Mapping[str, float],

@@ -14,9 +14,9 @@ from knowqa_engine.brain2text.features import Describer
 from knowqa_engine.brain2text.filling import Filler, fillers
 from knowqa_engine.brain2text.knowledge import Knowledge
 from knowqa_engine.brain2text.mlsu import Mlsu
-from knowqa_engine.brain2text.question import Question, split
+from knowqa_engine.brain2text.question import SplitQuestion, split
 from knowqa_engine.brain2text.weights import Weights
-from knowqa_engine.models import Models, once
+from knowqa_engine.models.registry import Models, load_once
 
 NAME = "brain2text"
 LEAST_ALTERNATIVE = 0.03
@@ -32,20 +32,20 @@ def answers(question: str, asker: str | None, knowledge: Sequence[Knowledge], mo
     (sentences,) = models.parser.parse([question])
     if not sentences:
         return [Answer(None, pipeline=NAME, refusal="not_found")]
-    inquiry = _Inquiry(split(sentences, asker), knowledge, models)
-    return [inquiry.ask_documents(), *(inquiry.ask_facts(each) for each in knowledge if len(each.told))]
+    search = _Search(split(sentences, asker), knowledge, models)
+    return [search.ask_documents(), *(search.ask_facts(each) for each in knowledge if len(each.told))]
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Scored:
     filler: Filler
     confidence: float
 
 
-class _Inquiry:
-    def __init__(self, question: Question, knowledge: Sequence[Knowledge], models: Models) -> None:
+class _Search:
+    def __init__(self, question: SplitQuestion, knowledge: Sequence[Knowledge], models: Models) -> None:
         self._question, self._knowledge, self._models = question, knowledge, models
-        self._weights = once(Weights.load, models.settings.brain2text)
+        self._weights = load_once(Weights.load, models.settings.brain2text)
         self._sense = self._weights.questions.sense(question)
         self._threshold = _SURE if self._sense < _LEAST_SENSE else float(self._weights.calibrator.threshold[0])
         self._cues = cues_of(question, knowledge, models.vectors)
@@ -69,7 +69,7 @@ class _Inquiry:
     def _describer(self) -> Describer:
         return Describer(self._question, self._cues, self._roles, self._parts, self._models.vectors)
 
-    def _read(self, chosen: Sequence[Chosen]) -> list[_Reading]:
+    def _read(self, chosen: Sequence[Chosen]) -> list[_Scored]:
         if not chosen or self._question.kind == "polar":
             return []
         scene = self._describer.scene(chosen)
@@ -78,12 +78,12 @@ class _Inquiry:
         if not found:
             return []
         confidences = self._weights.calibrator.probabilities(np.stack([filler.signals for filler in found]))
-        return sorted(map(_Reading, found, confidences.tolist()), key=lambda reading: -reading.confidence)
+        return sorted(map(_Scored, found, confidences.tolist()), key=lambda reading: -reading.confidence)
 
-    def _named(self, readings: Sequence[_Reading]) -> list[_Reading]:
+    def _named(self, readings: Sequence[_Scored]) -> list[_Scored]:
         return [each for each in readings if not support.misses_a_name(each.filler, self._question)]
 
-    def _superseding(self, earlier: _Reading) -> Iterator[_Reading]:
+    def _superseding(self, earlier: _Scored) -> Iterator[_Scored]:
         """Later facts about the same thing, latest first. A thing is put somewhere, then moved: the verb may differ."""
         question, chosen = self._question, earlier.filler.chosen
         required = {
@@ -100,7 +100,7 @@ class _Inquiry:
                 if is_likely and support.fits_kind(reading.filler, question):
                     yield reading
 
-    def _answer(self, readings: Sequence[_Reading], chosen: Sequence[Chosen]) -> Answer:
+    def _answer(self, readings: Sequence[_Scored], chosen: Sequence[Chosen]) -> Answer:
         best = next(iter(readings), None)
         if not best or best.confidence < self._threshold or support.is_denied(best.filler, self._question):
             closest = _closest([best.filler.chosen] if best else chosen)
@@ -128,7 +128,7 @@ class _Inquiry:
         explanation.append(f"Sentence: the source clause, to avoid {fault}" if fault else "Sentence: composed")
         return replace(found, alternatives=tuple(alternatives), explanation=tuple(explanation))
 
-    def _plain(self, reading: _Reading) -> Answer:
+    def _plain(self, reading: _Scored) -> Answer:
         """With the source's own clause."""
         filler, sentence = reading.filler, reading.filler.chosen.statement.sentence
         citation = filler.chosen.episode.cite(sentence.start, sentence.end, (filler.start, filler.end))

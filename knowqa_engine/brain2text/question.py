@@ -31,7 +31,7 @@ _BEFORE_NOUN = ("DET", "ADJ", "ADV", "NUM", "ADP")
 
 
 @dataclass(frozen=True)
-class Question:
+class SplitQuestion:
     tree: Tree
     kind: str
     interrogative: tuple[Word, ...]
@@ -57,7 +57,7 @@ class Question:
         return list(dict.fromkeys(term for terms in self.terms for term in terms))
 
 
-def split(sentences: Sequence[Sentence], asker: str | None) -> Question:
+def split(sentences: Sequence[Sentence], asker: str | None) -> SplitQuestion:
     """Of several sentences, the last that asks something is the question."""
     sentence = next((each for each in reversed(sentences) if _interrogative(each.words)[1]), sentences[-1])
     tree = Tree(sentence)
@@ -68,7 +68,7 @@ def split(sentences: Sequence[Sentence], asker: str | None) -> Question:
         kind = "which"
     informative = tuple(word for word in tree.words if word not in interrogative and not is_punctuation(word))
     terms = (word_terms(word, asker if among(word, tree.grammar.first_person) else None) for word in informative)
-    return Question(tree, kind, interrogative, focus, informative, tuple(map(tuple, terms)))
+    return SplitQuestion(tree, kind, interrogative, focus, informative, tuple(map(tuple, terms)))
 
 
 def _interrogative(words: Sequence[Word]) -> tuple[str, tuple[Word, ...]]:
@@ -140,13 +140,13 @@ class QuestionModel:
     def counts(self) -> list[tuple[Hashable, str, int]]:
         return [row for model in (self.roles, self.parts, *self.grammars.values()) for row in model.counts()]
 
-    def sense(self, question: Question) -> float:
+    def sense(self, question: SplitQuestion) -> float:
         """How much more its words are put together like a question than like a heap, in bits per feature."""
         language = question.tree.sentence.language
         information = {d.choice: d.confidence for d in self.grammars[language].rank(grammar_features(question))}
         return information.get(f"{language} {SENSIBLE}", 0) - information.get(f"{language} {MEANINGLESS}", 0)
 
-    def predict(self, question: Question) -> tuple[dict[str, float], dict[str, float]]:
+    def predict(self, question: SplitQuestion) -> tuple[dict[str, float], dict[str, float]]:
         """The information per feature for each role and each part of speech, likeliest first."""
         features = question_features(question)
         return _likeliest(self.roles, features), _likeliest(self.parts, features)
@@ -158,7 +158,7 @@ def _likeliest(model: Classifier[str], features: Sequence[Hashable]) -> dict[str
     return {each.choice: each.confidence for each in decisions}
 
 
-def question_features(question: Question) -> list[Hashable]:
+def question_features(question: SplitQuestion) -> list[Hashable]:
     """Table 2's question construction and lexical part. Only the focus and the preposition belong to a language."""
     kind, tree, gap = question.kind, question.tree, question.gap
     following = next((word.upos for word in tree.words[gap.index + 1 :]), "")
@@ -173,7 +173,7 @@ def question_features(question: Question) -> list[Hashable]:
     ]
 
 
-def grammar_features(question: Question) -> list[Hashable]:
+def grammar_features(question: SplitQuestion) -> list[Hashable]:
     words = question.tree.words
     tags = [question.kind if word in question.interrogative else word.upos + word.feature("Case") for word in words]
     arcs = (f"{tags[word.index]} {word.relation} of {words[word.head].upos}" for word in words if word.head >= 0)

@@ -2,14 +2,14 @@
 
 from knowqa_engine.brain2text.filling import Filler
 from knowqa_engine.brain2text.mlsu import phrase_terms
-from knowqa_engine.brain2text.question import LIMITERS, PLACE_MARKERS, Question
+from knowqa_engine.brain2text.question import LIMITERS, PLACE_MARKERS, SplitQuestion
 from knowqa_engine.language.tree import Tree, among
 
 _NAMING = ("NOUN", "PROPN", "NUM", "ADJ", "X", "PRON", "DET")  # "I" and "my" name the asker
 _SAME_THING = 0.8  # "bike" is as near as this to "bicycle", and "red" is not to "blue"
 
 
-def is_denied(filler: Filler, question: Question) -> bool:
+def is_denied(filler: Filler, question: SplitQuestion) -> bool:
     """Whether the phrase is a direct part of a negated clause, and the question is not negated."""
     tree = Tree(filler.chosen.statement.sentence)
     if question.kind == "why" or any(among(word, question.tree.grammar.negations) for word in question.tree.words):
@@ -26,7 +26,7 @@ def is_denied(filler: Filler, question: Question) -> bool:
     )
 
 
-def repeats_question(filler: Filler, question: Question) -> bool:
+def repeats_question(filler: Filler, question: SplitQuestion) -> bool:
     """Unless it is one of the question's own choices: "tea or coffee?"."""
     offers = any(among(word, question.tree.grammar.alternatives) for word in question.informative)
     # Word by word, since a Russian lemma is slow and the first word mostly settles it.
@@ -34,7 +34,7 @@ def repeats_question(filler: Filler, question: Question) -> bool:
     return not offers and next(asked, False) and all(asked)
 
 
-def misses_a_name(filler: Filler, question: Question) -> bool:
+def misses_a_name(filler: Filler, question: SplitQuestion) -> bool:
     """A fact is about what it names. One about the wifi password says nothing of the alarm password."""
     wanted = question.focus if question.kind == "which" else None
     return any(
@@ -43,7 +43,7 @@ def misses_a_name(filler: Filler, question: Question) -> bool:
     )
 
 
-def fits_kind(filler: Filler, question: Question) -> bool:
+def fits_kind(filler: Filler, question: SplitQuestion) -> bool:
     """Whether it looks like a place, a time or a number, where one of those is asked for."""
     tree = Tree(filler.chosen.statement.sentence)
     words = [word for word in tree.words if filler.start <= word.start < filler.end]

@@ -10,8 +10,8 @@ from safetensors.numpy import load_file, save_file
 
 from knowqa_engine.brain2text.question import QuestionModel
 from knowqa_engine.brain2text.ranker import Ranker
-from knowqa_engine.calibration import ASSETS, Calibrator
 from knowqa_engine.errors import ModelUnavailable
+from knowqa_engine.models.calibration import ASSETS, Calibrator
 
 SHIPPED = ASSETS / "brain2text"
 

@@ -22,8 +22,8 @@ def fetch() -> None:
     """Download and convert the models now. After that, no network is needed."""
     from bot import voice
     from bot.settings import VoiceSettings
-    from knowqa_engine.answering import fetch as fetch_models
-    from knowqa_engine.models import Models
+    from knowqa_engine.local.answering import fetch as fetch_models
+    from knowqa_engine.models.registry import Models
     from knowqa_engine.settings import Settings
 
     fetch_models(Models(Settings()))
@@ -38,7 +38,7 @@ def fetch() -> None:
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="[default: the shipped weights' folder]")
 def train(parts: tuple[str, ...], data: Path, out: Path | None) -> None:
     """Rebuild the shipped weights (all parts, unless some are named) from a folder of public data."""
-    from knowqa_engine.calibration import ASSETS
+    from knowqa_engine.models.calibration import ASSETS
 
     for part in parts or TRAINED_PARTS:
         try:

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knowqa_engine.answer import Answer, Citation
-from knowqa_engine.calibration import Calibrator
 from knowqa_engine.knowledgebot.contrast import contrast
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.knowledgebot.facts import Reasoned, reason, weights_folder
 from knowqa_engine.knowledgebot.question import kind_of
-from knowqa_engine.knowledgebot.reading import LEAST_ALTERNATIVE, MAX_ALTERNATIVES, PIPELINE
-from knowqa_engine.knowledgebot.readings import readers
 from knowqa_engine.knowledgebot.transcript import Finding, read_facts
 from knowqa_engine.language.detection import question_language
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.language.terms import terms, words
 from knowqa_engine.language.tree import GRAMMARS
-from knowqa_engine.models import Models, once
+from knowqa_engine.local.readers import readers
+from knowqa_engine.models.calibration import Calibrator
+from knowqa_engine.models.registry import Models, load_once
+from knowqa_engine.reading.phrases import LEAST_ALTERNATIVE, MAX_ALTERNATIVES, PIPELINE
 from knowqa_engine.records import Episode
 
 EVIDENCE = "evidence.safetensors"
@@ -49,7 +49,7 @@ def answer_from_facts(question: str, asker: str | None, memory: EpisodicMemory, 
     if not is_open(reasoned):
         return reasoned.answer if reasoned.answer.text and reasoned.probability >= LEAST_CLOSED else refusal
     answers, signals = proposals(question, asker, reasoned, memory, models)
-    judge = once(Calibrator.load, weights_folder(models) / EVIDENCE)
+    judge = load_once(Calibrator.load, weights_folder(models) / EVIDENCE)
     judged = zip(answers, judge.probabilities(signals).tolist() if answers else (), strict=True)
     distinct: list[Answer] = []
     for answer, confidence in sorted(judged, key=lambda pair: -pair[1]):

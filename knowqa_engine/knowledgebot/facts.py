@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from knowqa_engine.answer import Answer, Citation
-from knowqa_engine.calibration import ASSETS
 from knowqa_engine.knowledgebot.contrast import contrast
 from knowqa_engine.knowledgebot.encoding import SUBJECT, encode
 from knowqa_engine.knowledgebot.episodic import FOLLOWING, EpisodicMemory, Trace, is_content
@@ -16,13 +15,14 @@ from knowqa_engine.knowledgebot.guesses import is_analogy, is_guess
 from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.outcomes import MAX_HOPS, Conclusion
 from knowqa_engine.knowledgebot.question import is_personal, kind_of, may_be_polar, question_words
-from knowqa_engine.knowledgebot.reading import PIPELINE
 from knowqa_engine.knowledgebot.triplet import Mention
 from knowqa_engine.language.detection import question_language
 from knowqa_engine.language.en import closed as english
 from knowqa_engine.language.ru import closed as russian
 from knowqa_engine.language.segment import Span, sentence_spans
-from knowqa_engine.models import Models, once
+from knowqa_engine.models.calibration import ASSETS
+from knowqa_engine.models.registry import Models, load_once
+from knowqa_engine.reading.phrases import PIPELINE
 from knowqa_engine.records import Episode
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def weights_folder(models: Models) -> Path:
 def load_network(models: Models) -> "Network":
     from knowqa_engine.knowledgebot.network.model import Network
 
-    return once(Network.load, weights_folder(models), models.vectors.dim, models.device)
+    return load_once(Network.load, weights_folder(models), models.vectors.dim, models.device)
 
 
 def reason(

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from knowqa_engine.knowledgebot.marks import ScoredSpan
 from knowqa_engine.knowledgebot.question import is_personal
-from knowqa_engine.knowledgebot.reader import Reader
 from knowqa_engine.language.segment import sentence_spans
+from knowqa_engine.models.reader import Reader
+from knowqa_engine.models.spec import ModelSpec
+from knowqa_engine.models.token_scores import ScoredSpan
 from knowqa_engine.records import Episode
 from knowqa_engine.settings import MULTILINGUAL
-from knowqa_engine.transformer.spec import ModelSpec
 
 BASES = {"en": "deepset/tinyroberta-squad2", "ru": MULTILINGUAL}
 

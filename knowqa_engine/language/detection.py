@@ -1,13 +1,20 @@
 """Whether a passage or a question is English or Russian."""
 
+import re
+
 from knowqa_engine.language.en import words as english
-from knowqa_engine.language.parser import language_of
 from knowqa_engine.language.ru import words as russian
 from knowqa_engine.language.terms import words
 
+_CYRILLIC = re.compile(r"(?<!\S)\W*[а-яё]", re.IGNORECASE)
+_LATIN = re.compile(r"(?<!\S)\W*[a-z]", re.IGNORECASE)
 
-def passage_language(text: str) -> str:
-    return "en" if text.isascii() else language_of(text)
+
+def language_of(text: str) -> str:
+    """By script, leaning to Russian: it often holds Latin names and codes, and English seldom holds Cyrillic."""
+    if text.isascii():
+        return "en"
+    return "ru" if 2 * len(_CYRILLIC.findall(text)) >= max(1, len(_LATIN.findall(text))) else "en"
 
 
 def question_language(question: str) -> str:
@@ -19,4 +26,4 @@ def question_language(question: str) -> str:
             return "ru"
         if word in english.STOP_WORDS:
             return "en"
-    return passage_language(question)
+    return language_of(question)

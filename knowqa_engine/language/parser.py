@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from knowqa_engine.errors import ModelUnavailable
+from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.language.tokens import token_spans
@@ -22,19 +23,12 @@ COMPACT = Path(__file__).parent.parent / "assets" / "parser"
 # Arc scores take memory in the square of a sentence's length, so a longer one is parsed in pieces.
 MAX_WORDS = 150
 
-_CYRILLIC = re.compile(r"(?<!\S)\W*[а-яё]", re.IGNORECASE)
-_LATIN = re.compile(r"(?<!\S)\W*[a-z]", re.IGNORECASE)
 _PLAIN_QUOTES = str.maketrans("’‘“”ёЁ", "''\"\"еЕ")
 _REPEATED_STOP = re.compile(r"^([?!])[?!]+$")
 
 
 class Network(Protocol):
     def analyse(self, sentences: Sequence[Sequence[tuple[str, str]]]) -> Iterator[list[Analysis]]: ...
-
-
-def language_of(text: str) -> str:
-    """By script, leaning to Russian: it often holds Latin names and codes, and English seldom holds Cyrillic."""
-    return "ru" if 2 * len(_CYRILLIC.findall(text)) >= max(1, len(_LATIN.findall(text))) else "en"
 
 
 class Parser:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from knowqa_engine import follow_up
 from knowqa_engine.answer import Answer, Pipeline
-from knowqa_engine.answering import Answering
+from knowqa_engine.ask import follow_up
+from knowqa_engine.local.answering import Answering
 from knowqa_engine.store import memories, questions
 
 if TYPE_CHECKING:
@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 
 def ask(engine: "LocalEngine", memory: str, question: str, pipeline: Pipeline, asker: str | None) -> Answer:
-    visible, now = engine.shelves.visible(memory), datetime.now(UTC)
-    states = [shelf.state for shelf in visible]
-    answering = Answering(memory, visible, asker, engine.shelves, engine.consolidation, engine.models)
+    visible, now = engine.indexes.visible(memory), datetime.now(UTC)
+    states = [index.state for index in visible]
+    answering = Answering(memory, visible, asker, engine.indexes, engine.consolidation, engine.models)
     last = None
     if asker and visible:
         with engine.database.read() as connection:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from knowqa_engine import pacing
-from knowqa_engine.consolidation import Consolidation
 from knowqa_engine.errors import KnowqaError
+from knowqa_engine.local.consolidation import Consolidation
 
 # Work starts after a pause, so that a process that makes one call and ends does none. It does not wait for ever.
 QUIET_SECONDS = 0.5

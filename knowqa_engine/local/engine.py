@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from knowqa_engine import answering, limits
-from knowqa_engine.consolidation import Consolidation
+from knowqa_engine import limits
 from knowqa_engine.engine import Engine
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.triplet import Triplet
+from knowqa_engine.local import answering
 from knowqa_engine.local.background import Background
+from knowqa_engine.local.consolidation import Consolidation
+from knowqa_engine.local.index_cache import IndexCache
 from knowqa_engine.local.memory import LocalMemory
-from knowqa_engine.models import Models
-from knowqa_engine.recall.shelves import Shelves
+from knowqa_engine.models.registry import Models
 from knowqa_engine.records import Chat
 from knowqa_engine.settings import Settings
 from knowqa_engine.store import chats, memories
@@ -24,8 +25,8 @@ class LocalEngine(Engine):
     def __init__(self, url: str, settings: Settings) -> None:
         self.database = Database(url)
         self.models = Models(settings)
-        self.shelves = Shelves(self.database, settings.cache_chars)
-        self.consolidation = Consolidation(self.database, self.shelves, self.models)
+        self.indexes = IndexCache(self.database, settings.cache_chars)
+        self.consolidation = Consolidation(self.database, self.indexes, self.models)
         self.background: Background | Jobs
         if self.database.is_sqlite:
             self.background = Background(self.consolidation)

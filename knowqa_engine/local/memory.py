@@ -14,7 +14,7 @@ from knowqa_engine.answer import Answer, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
 from knowqa_engine.documents.passage import Contents
 from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
-from knowqa_engine.language.parser import language_of
+from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.support import language_warning
 from knowqa_engine.local import asking
 from knowqa_engine.memory import Memory
@@ -31,7 +31,7 @@ class LocalMemory(Memory):
     def __init__(self, name: str, engine: "LocalEngine") -> None:
         self.name = limits.checked(name, "memory's name")
         self._engine = engine
-        self._database, self._shelves, self._models = engine.database, engine.shelves, engine.models
+        self._database, self._indexes, self._models = engine.database, engine.indexes, engine.models
         self._consolidation, self._background = engine.consolidation, engine.background
 
     def add_bytes(
@@ -99,7 +99,7 @@ class LocalMemory(Memory):
         with self._background.paused():
             for name in (self.name, *self.libraries()):
                 self._consolidation.run(name)
-            self._shelves.visible(self.name)
+            self._indexes.visible(self.name)
 
     def ask(self, question: str, pipeline: Pipeline = "auto", *, asker: str | None = None) -> Answer:
         question = limits.filled(question, "question", limits.MAX_QUESTION_CHARS)
@@ -201,7 +201,7 @@ class LocalMemory(Memory):
             with pacing.urgent():
                 self._consolidation.learn_facts(self.name)
         if removed or not learn_facts:  # told facts are cheap enough to index together, at the next question
-            self._shelves.refresh(after)
+            self._indexes.refresh(after)
         if removed:
             self._database.scrub()
 

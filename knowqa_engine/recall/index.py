@@ -9,7 +9,7 @@ from itertools import chain, count
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from knowqa_engine.language.detection import passage_language
+from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.bm25 import Bm25
@@ -153,7 +153,7 @@ class TextIndex:
 
 
 def _language(episode: Episode) -> str:
-    return passage_language(f"{episode.passage.place.heading or ''} {episode.text}")
+    return language_of(f"{episode.passage.place.heading or ''} {episode.text}")
 
 
 def _analyse(entry: Entry) -> list[list[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from knowqa_engine.transformer.loading import Transformer
+from knowqa_engine.models.loading import Transformer
 
 
 class Reranker:

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 
 from knowqa_engine.errors import KnowqaError
 from knowqa_engine.local.engine import LocalEngine
-from knowqa_engine.service import failures, once
+from knowqa_engine.service import failures, idempotency
 from knowqa_engine.service.lanes import Lane, Lanes
 from knowqa_engine.service.protocol import OPERATIONS, PROGRESS_LINES, Failure, Line, Operation
 
@@ -43,7 +43,7 @@ def router(engine: LocalEngine, lanes: Lanes) -> APIRouter:
 def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane) -> Callable[..., Any]:
     def apply(arguments: BaseModel, key: str | None, **more: Any) -> bytes:
         values = dict(arguments) | more
-        result = once.apply(engine, operation.name, values.pop("memory", None), values, key)
+        result = idempotency.apply(engine, operation.name, values.pop("memory", None), values, key)
         return result if operation.downloads else operation.result.dump_json(result)
 
     async def call(arguments: BaseModel, idempotency_key: Key = None) -> Response:

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from knowqa_engine.errors import EngineUnavailable
+from knowqa_engine.models.batching import MAX_BATCH
 from knowqa_engine.service.failures import Refused
 from knowqa_engine.service.protocol import LONG_OPERATIONS
 from knowqa_engine.service.settings import ServiceSettings
-from knowqa_engine.transformer.batching import MAX_BATCH
 
 RETRY_AFTER_SECONDS = 1
 MAX_OTHER_CALLS = 256

@@ -24,9 +24,9 @@ from knowqa_engine.brain2text.question import (
 )
 from knowqa_engine.brain2text.ranker import Ranker
 from knowqa_engine.brain2text.weights import Weights
-from knowqa_engine.calibration import Calibrator
 from knowqa_engine.language.tree import Tree, is_punctuation
-from knowqa_engine.models import Models
+from knowqa_engine.models.calibration import Calibrator
+from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration, squad
 from knowqa_engine.training.brain2text_trials import Corpus, Examiner, Parses, Trial, corpora, translation

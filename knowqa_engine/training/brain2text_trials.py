@@ -14,15 +14,14 @@ from knowqa_engine.brain2text.choice import Cues, choose, cues_of
 from knowqa_engine.brain2text.features import MAX_WORDS, Describer, Scene
 from knowqa_engine.brain2text.knowledge import Knowledge
 from knowqa_engine.brain2text.mlsu import extract_mlsus, word_terms
-from knowqa_engine.brain2text.question import Question as Parsed
-from knowqa_engine.brain2text.question import QuestionModel, split
+from knowqa_engine.brain2text.question import QuestionModel, SplitQuestion, split
 from knowqa_engine.documents.passage import Passage
 from knowqa_engine.language.tree import is_punctuation
 from knowqa_engine.language.ud import Sentence
 from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.records import Episode
 from knowqa_engine.training import generated, squad
-from knowqa_engine.training.squad import Paragraph, Question
+from knowqa_engine.training.squad import Paragraph, SquadQuestion
 
 Kind = Literal["answerable", "off_topic", "meaningless"]
 Parses = Mapping[str, Sequence[Sentence]]
@@ -59,7 +58,7 @@ class Corpus:
 class Trial:
     corpus: str
     kind: Kind
-    question: Question
+    question: SquadQuestion
     cues: Cues
     sense: float
     scene: Scene | None
@@ -108,7 +107,7 @@ class Examiner:
                     targets = _targets(scene, episode, question)
                     yield Trial(corpus.name, kind, question, cues, self.model.sense(parsed), scene, targets)
 
-    def _reworded(self, question: Parsed, corpus: Corpus) -> Parsed:
+    def _reworded(self, question: SplitQuestion, corpus: Corpus) -> SplitQuestion:
         """People seldom use only the text's own words. Some are swapped for words that match nothing in it."""
         words, terms = list(question.informative), list(question.terms)
         for at, word in enumerate(words):
@@ -130,7 +129,7 @@ def translation(parses: Parses, vectors: WordVectors) -> WordVectors:
 
 def _memories(
     corpus: Corpus, parses: Parses, off_topic: float, rng: random.Random
-) -> Iterator[tuple[Knowledge, list[tuple[Kind, int, Question]]]]:
+) -> Iterator[tuple[Knowledge, list[tuple[Kind, int, SquadQuestion]]]]:
     """Every question once, and `off_topic` times as many again put to a memory that is about something else."""
     first = 0
     while first < len(corpus.paragraphs):
@@ -141,11 +140,11 @@ def _memories(
         foreign = [
             replace(q, answers=()) for part in others for title, p in part if title not in titles for q in p.questions
         ]
-        asked: list[tuple[Kind, int, Question]] = [
+        asked: list[tuple[Kind, int, SquadQuestion]] = [
             ("answerable", id, question) for id, (_, p) in enumerate(held) for question in p.questions
         ]
         asked += [("off_topic", -1, rng.choice(foreign)) for _ in asked if foreign and rng.random() < off_topic]
-        asked += [("meaningless", -1, Question(text, (), 0)) for text in chain(*junk)]
+        asked += [("meaningless", -1, SquadQuestion(text, (), 0)) for text in chain(*junk)]
         yield _learned(held, parses), asked
         first += size
 
@@ -157,7 +156,7 @@ def _learned(held: Sequence[tuple[str, Paragraph]], parses: Parses) -> Knowledge
     return knowledge
 
 
-def _targets(scene: Scene | None, episode: int, question: Question) -> np.ndarray:
+def _targets(scene: Scene | None, episode: int, question: SquadQuestion) -> np.ndarray:
     if scene is None:
         return np.zeros(0, np.float16)
     targets = np.zeros(scene.shapes.shape)

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from knowqa_engine.calibration import Calibrator
+from knowqa_engine.models.calibration import Calibrator
 
 MEMBERS = 5
 WIDTH = 16

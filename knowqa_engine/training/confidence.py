@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from knowqa_engine.calibration import Calibrator
-from knowqa_engine.knowledgebot.inquiry import Inquiry, Readers
-from knowqa_engine.knowledgebot.judge import Judge
-from knowqa_engine.knowledgebot.readings import readers
-from knowqa_engine.knowledgebot.signals import signals
 from knowqa_engine.language.terms import STOP_WORDS, words
-from knowqa_engine.models import Models
+from knowqa_engine.local.readers import readers
+from knowqa_engine.models.calibration import Calibrator
+from knowqa_engine.models.registry import Models
+from knowqa_engine.reading.judge import Judge
+from knowqa_engine.reading.signals import signals
+from knowqa_engine.reading.steps import Inquiry, Readers
 from knowqa_engine.recall.search import Recalled, recall, recall_in
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration, squad

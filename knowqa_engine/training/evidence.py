@@ -13,12 +13,12 @@ from knowqa_engine.knowledgebot.evidence import EVIDENCE, is_open, proposals
 from knowqa_engine.knowledgebot.facts import reason
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.terms import words
-from knowqa_engine.models import Models
+from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration
 from knowqa_engine.training.examples import told
 from knowqa_engine.training.stories import babi, everyday, freehand
-from knowqa_engine.training.stories.story import Question, Story
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 
 SEED = 1
 GENERATED_STORIES = {"en": 250, "ru": 80}
@@ -56,7 +56,7 @@ def record(stories: Sequence[Story], models: Models) -> Iterator[tuple[np.ndarra
                 yield signals, np.array([_is_right(answer.text or "", question) for answer in answers])
 
 
-def _is_right(text: str, question: Question) -> bool:
+def _is_right(text: str, question: StoryQuestion) -> bool:
     """It has the labelled words and few others."""
     if question.outcome != "mention":
         return False

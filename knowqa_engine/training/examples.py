@@ -15,7 +15,7 @@ from knowqa_engine.knowledgebot.question import question_words
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.parser import Parser
 from knowqa_engine.records import CONTEXT_FACTS, Episode
-from knowqa_engine.training.stories.story import Question, Story
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 
 MAX_TRAINED_HOPS = 10
 LEAST_MATCH = 0.6
@@ -37,7 +37,7 @@ def examples(stories: Sequence[Story], parser: Parser) -> list[Example]:
     return [example for asked in told(stories, parser) for example in _examples(*asked)]
 
 
-def told(stories: Sequence[Story], parser: Parser) -> Iterator[tuple[str, Question, EpisodicMemory]]:
+def told(stories: Sequence[Story], parser: Parser) -> Iterator[tuple[str, StoryQuestion, EpisodicMemory]]:
     """Each question and its story's source, with a memory that holds what was told before it."""
     texts = list(dict.fromkeys(text for story in stories for text in story.sentences))
     parses = dict(zip(texts, parser.parse(texts), strict=True))
@@ -54,7 +54,7 @@ def told(stories: Sequence[Story], parser: Parser) -> Iterator[tuple[str, Questi
             yield story.source, question, memory
 
 
-def _examples(source: str, question: Question, memory: EpisodicMemory) -> Iterator[Example]:
+def _examples(source: str, question: StoryQuestion, memory: EpisodicMemory) -> Iterator[Example]:
     words = question_words(question.text, None)
     asked = [base for _, base in words if is_content(base)]
     candidates = memory.candidates(asked)
@@ -83,7 +83,9 @@ def _examples(source: str, question: Question, memory: EpisodicMemory) -> Iterat
         yield Example(source, encoded, tuple(vocabulary), np.array([closest], np.int16), label, (), ways, misled=True)
 
 
-def _chain(question: Question, asked: list[str], wanted: list[set[str]], memory: EpisodicMemory) -> list[Trace] | None:
+def _chain(
+    question: StoryQuestion, asked: list[str], wanted: list[set[str]], memory: EpisodicMemory
+) -> list[Trace] | None:
     """One triplet of each supporting sentence: the one with the answer, and most in common with what is known."""
     support = list(dict.fromkeys(question.support))
     # A sentence that only names what the next one calls "it" adds nothing, if the pronoun was resolved to it.

@@ -9,8 +9,8 @@ import torch
 import transformers
 from safetensors.torch import load_file
 
-from knowqa_engine.knowledgebot.readings import ADAPTER
 from knowqa_engine.knowledgebot.transcript import BASES, reader_spec, spoken, transcript
+from knowqa_engine.local.readers import ADAPTER
 from knowqa_engine.training import reader_ru
 from knowqa_engine.training.lora import SCALE, LowRank, Student, rise_and_fall
 from knowqa_engine.training.reader_examples import Example

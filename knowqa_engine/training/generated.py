@@ -10,7 +10,7 @@ from knowqa_engine.language.terms import terms
 from knowqa_engine.language.tree import Tree, among, in_order, trimmed
 from knowqa_engine.language.ud import Sentence, Word
 from knowqa_engine.training import treebank
-from knowqa_engine.training.squad import Paragraph, Question
+from knowqa_engine.training.squad import Paragraph, SquadQuestion
 
 SENTENCES_A_PARAGRAPH = 5
 _TRIES = 6
@@ -44,7 +44,7 @@ def paragraphs(path: Path, language: str, words: int, rng: random.Random) -> lis
         for tree in full[first : first + SENTENCES_A_PARAGRAPH]:
             for question, answer in _questions(tree, rng):
                 quoted = tree.sentence.quote(answer[0], answer[-1])
-                questions[question] = Question(question, (quoted,), len(text) + answer[0].start)
+                questions[question] = SquadQuestion(question, (quoted,), len(text) + answer[0].start)
             text += f"{tree.sentence.text} "
         made.append(Paragraph(text.strip(), tuple(questions.values())))
         if (words := words - len(text.split())) <= 0:

@@ -17,7 +17,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from knowqa_engine.knowledgebot.network.model import WEIGHTS, Network
 from knowqa_engine.knowledgebot.network.neuroknowledge import visible_units
-from knowqa_engine.models import Models
+from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import boltzmann, evidence, fact_readers, squad
 from knowqa_engine.training.batches import Batches, loss_and_right

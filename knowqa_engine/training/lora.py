@@ -12,9 +12,9 @@ from safetensors.torch import save_file
 from tokenizers import Encoding
 from tqdm import tqdm
 
+from knowqa_engine.models.network import load_tokenizer
+from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.training.reader_examples import Example
-from knowqa_engine.transformer.network import load_tokenizer
-from knowqa_engine.transformer.spec import ModelSpec
 
 RANK = 24
 SCALE = 2.0
@@ -102,7 +102,7 @@ class Student(torch.nn.Module):
             progress.set_postfix(loss=f"{mean_loss:.2f}", refresh=False)
 
     def save(self, path: Path) -> None:
-        """Writes what `transformer.network` merges into the encoder."""
+        """Writes what `models.network` merges into the encoder."""
         tensors = {f"qa_outputs.{name}": each.detach() for name, each in self.head.named_parameters()}
         for name, module in self.encoder.named_modules():
             if isinstance(module, LowRank):

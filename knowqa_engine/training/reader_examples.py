@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from knowqa_engine.knowledgebot.marks import Marks
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.language.terms import terms
-from knowqa_engine.training.squad import Article, Paragraph, Question
+from knowqa_engine.models.token_scores import TokenScores
+from knowqa_engine.training.squad import Article, Paragraph, SquadQuestion
 
 # Short readings teach more for their cost. Long ones teach the reader to choose between likely sentences.
 SHORT = (1, 2, 2, 2, 2, 2, 2, 3, 3, 6)
@@ -20,7 +20,7 @@ class Example:
     question: str
     text: str
     answers: tuple[Span, ...]  # one for each labeller; none when the text holds no answer
-    hints: Marks | None = None  # what a better reader thinks of the text
+    hints: TokenScores | None = None  # what a better reader thinks of the text
 
 
 def examples(articles: Sequence[Article], rng: random.Random, sentences: Sequence[int] = SHORT) -> Iterator[Example]:
@@ -34,7 +34,9 @@ def examples(articles: Sequence[Article], rng: random.Random, sentences: Sequenc
                     yield unanswered
 
 
-def _answered(paragraph: Paragraph, question: Question, sentences: Sequence[int], rng: random.Random) -> Example | None:
+def _answered(
+    paragraph: Paragraph, question: SquadQuestion, sentences: Sequence[int], rng: random.Random
+) -> Example | None:
     spans = sentence_spans(paragraph.text)
     own = next((span for span in spans if question.start < span[1]), None)
     if own is None:
@@ -53,7 +55,7 @@ def _answered(paragraph: Paragraph, question: Question, sentences: Sequence[int]
     return Example(question.text, text, tuple(answers)) if answers else None
 
 
-def _unanswered(article: Article, paragraph: Paragraph, question: Question, rng: random.Random) -> Example | None:
+def _unanswered(article: Article, paragraph: Paragraph, question: SquadQuestion, rng: random.Random) -> Example | None:
     text = "\n".join(
         each.text for each in (paragraph, *rng.sample(article.paragraphs, min(len(article.paragraphs), 4)))
     )
@@ -62,6 +64,6 @@ def _unanswered(article: Article, paragraph: Paragraph, question: Question, rng:
     return Example(question.text, " ".join(silent[: rng.choice((1, 2))]), ()) if silent else None
 
 
-def _likeliest(question: Question, text: str, spans: list[Span], near: int) -> list[Span]:
+def _likeliest(question: SquadQuestion, text: str, spans: list[Span], near: int) -> list[Span]:
     asked = set(terms(question.text))
     return sorted(spans, key=lambda span: (-len(asked.intersection(terms(text[slice(*span)]))), abs(span[0] - near)))

@@ -7,8 +7,8 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from knowqa_engine.knowledgebot.readings import ADAPTER, readers
-from knowqa_engine.models import Models
+from knowqa_engine.local.readers import ADAPTER, readers
+from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import MULTILINGUAL, Settings
 from knowqa_engine.training import treebank
 from knowqa_engine.training.code_switching import Switcher

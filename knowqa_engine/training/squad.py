@@ -1,4 +1,4 @@
-"""Question sets in SQuAD's format, and its token F1."""
+"""SquadQuestion sets in SQuAD's format, and its token F1."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Question:
+class SquadQuestion:
     text: str
     answers: tuple[str, ...]  # empty when the paragraph holds no answer
     start: int  # where the first answer begins in the paragraph
@@ -19,7 +19,7 @@ class Question:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    questions: tuple[Question, ...]
+    questions: tuple[SquadQuestion, ...]
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Article:
         return "\n\n".join(paragraph.text for paragraph in self.paragraphs)
 
     @property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[SquadQuestion]:
         return [question for paragraph in self.paragraphs for question in paragraph.questions]
 
 
@@ -46,9 +46,11 @@ def load(path: Path) -> list[Article]:
     ]
 
 
-def _question(entry: dict) -> Question:
+def _question(entry: dict) -> SquadQuestion:
     answers = entry["answers"]
-    return Question(entry["question"], tuple(a["text"] for a in answers), answers[0]["answer_start"] if answers else 0)
+    return SquadQuestion(
+        entry["question"], tuple(a["text"] for a in answers), answers[0]["answer_start"] if answers else 0
+    )
 
 
 def f1(prediction: str | None, answers: Sequence[str]) -> float:

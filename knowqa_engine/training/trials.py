@@ -12,7 +12,7 @@ from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.records import Episode
-from knowqa_engine.training.squad import Article, Paragraph, Question
+from knowqa_engine.training.squad import Article, Paragraph, SquadQuestion
 from knowqa_engine.training.stories import freehand
 
 Kind = Literal["answerable", "off_topic", "unanswerable"]
@@ -106,7 +106,7 @@ def _trials_of(held: list[Source], sources: list[Source], rng: random.Random) ->
                 yield Trial("unanswerable", question.text, (), _index(rest))
 
 
-def _answer_sentence(paragraph: Paragraph, question: Question) -> str:
+def _answer_sentence(paragraph: Paragraph, question: SquadQuestion) -> str:
     spans = sentence_spans(paragraph.text)
     return paragraph.text[slice(*next((span for span in spans if question.start < span[1]), spans[-1]))]
 

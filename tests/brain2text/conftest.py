@@ -4,7 +4,7 @@ import pytest
 
 from knowqa_engine.brain2text.mlsu import extract_mlsus
 from knowqa_engine.documents.passage import Passage
-from knowqa_engine.models import Models
+from knowqa_engine.models.registry import Models
 from knowqa_engine.records import Episode
 from knowqa_engine.settings import Settings
 

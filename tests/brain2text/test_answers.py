@@ -1,7 +1,7 @@
 import pytest
 
 from knowqa_engine import Engine
-from knowqa_engine.models import Models
+from knowqa_engine.models.registry import Models
 
 MILL = """The Ashford mill was built by Thomas Reed in 1820. It employed 140 workers at its peak.
 

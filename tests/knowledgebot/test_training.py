@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from knowqa_engine.knowledgebot.network.lookup import look_up
 from knowqa_engine.knowledgebot.network.model import Network
-from knowqa_engine.models import Models
+from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import boltzmann, fact_readers, knowledgebot
 from knowqa_engine.training.batches import Batches, loss_and_right

@@ -50,7 +50,7 @@ def test_the_cache_is_bounded_and_a_dropped_memory_still_answers(url):
             memory = engine.memory(f"chat {number}")
             memory.add_text(f"The door code is 77{number}.", "door")
             assert memory.ask("What is the door code?").text == f"77{number}"
-        assert len(engine.shelves._shelves) == 3
+        assert len(engine.indexes._indexes) == 3
 
 
 def test_views_count_against_the_cache(url):
@@ -58,10 +58,10 @@ def test_views_count_against_the_cache(url):
     with Engine.open(url, Settings(cache_chars=35_000)) as engine:
         for name in "ab":
             engine.memory(name).add_text(text, "lockers")
-            engine.shelves.visible(name)
-        assert len(engine.shelves._shelves) == 2
+            engine.indexes.visible(name)
+        assert len(engine.indexes._indexes) == 2
         engine.memory("b").ask("Where is locker 7?", "brain2text")
-        assert len(engine.shelves._shelves) == 1
+        assert len(engine.indexes._indexes) == 1
 
 
 def test_a_memory_and_its_library_do_not_evict_each_other(url):
@@ -69,4 +69,4 @@ def test_a_memory_and_its_library_do_not_evict_each_other(url):
         for name in ("chat", "library"):
             engine.memory(name).add_text(f"This is the {name}.", "note")
         engine.memory("chat").attach("library")
-        assert engine.shelves.visible("chat") == engine.shelves.visible("chat")
+        assert engine.indexes.visible("chat") == engine.indexes.visible("chat")

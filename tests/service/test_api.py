@@ -8,7 +8,7 @@ import pytest
 
 from knowqa_engine import Engine, EngineUnavailable, InvalidInput, InvalidSettings, Memory, NotFound, UnreadableDocument
 from knowqa_engine.service import server
-from knowqa_engine.service.once import WRITES
+from knowqa_engine.service.idempotency import WRITES
 from tests.contract.samples import DRAWER, FEE, FEES, SHED, names, texts
 from tests.service import servers
 from tests.service.balancer import Balancer
@@ -104,8 +104,8 @@ def test_overload_is_refused_while_the_others_are_still_at_work(url):
         upload.close()
         servers.wait_until(lambda: http.post("/v1/memory/restore?memory=m", content="{}").status_code == 422)
 
-        (shelf,) = engine.shelves.visible("m")
-        with shelf.lock:  # the next question has to catch up with a write, and waits here
+        (index,) = engine.indexes.visible("m")
+        with index.lock:  # the next question has to catch up with a write, and waits here
             with Engine.open(url) as writer:
                 writer.memory("m").add_text(DRAWER, "notes")
             body = f'{{"memory": "m", "question": "{FEE}"}}'

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 import torch
 
+from knowqa_engine.models.batching import Batcher
+from knowqa_engine.models.cuda import CudaTransformer
+from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.settings import Settings
-from knowqa_engine.transformer.batching import Batcher
-from knowqa_engine.transformer.cuda import CudaTransformer
-from knowqa_engine.transformer.spec import ModelSpec
 from tests.contract.samples import DRAWER, FEE, FEES
 
 

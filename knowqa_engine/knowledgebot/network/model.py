@@ -42,7 +42,7 @@ class QuestionEncoder(nn.Module):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Premises:
     """What does not change from hop to hop."""
 
     inputs: Inputs
@@ -73,16 +73,16 @@ class Network(nn.Module):
             ) from error
         return network.to(device).eval()
 
-    def read(self, inputs: Inputs) -> Reading:
+    def read(self, inputs: Inputs) -> Premises:
         words, e_q = self.question(inputs)
         h_n = self.neuroknowledge(*visible_units(inputs))
-        return Reading(inputs, words, e_q, self.episodes(inputs, h_n, words, e_q))
+        return Premises(inputs, words, e_q, self.episodes(inputs, h_n, words, e_q))
 
     def forward(self, inputs: Inputs, chain: Tensor, hops: Tensor) -> tuple[Tensor, Logits]:
         """For training: the log-probabilities along given chains, and the answers from them."""
-        reading = self.read(inputs)
-        steps, states = self.lookup(inputs, reading.slots, reading.e_q, chain)
-        return steps, self.answer(inputs, reading.slots, reading.words, pick(states, hops), chain, hops)
+        premises = self.read(inputs)
+        steps, states = self.lookup(inputs, premises.slots, premises.e_q, chain)
+        return steps, self.answer(inputs, premises.slots, premises.words, pick(states, hops), chain, hops)
 
     @torch.inference_mode()
     def conclude(self, encoded: Encoded, vectors: np.ndarray, max_hops: int = MAX_HOPS) -> Conclusion:
@@ -90,12 +90,12 @@ class Network(nn.Module):
         device = self.question.position.device
         arrays = {name: torch.tensor(array, device=device).long() for name, array in stack([encoded]).items()}
         inputs = Inputs(scaled(torch.tensor(vectors, device=device))[None], **arrays)
-        reading = self.read(inputs)
+        premises = self.read(inputs)
         found: list[int] = []
         probabilities: list[float] = []
         while True:
             chain = torch.tensor([found], dtype=torch.long, device=device)
-            steps, states = self.lookup(inputs, reading.slots, reading.e_q, chain)
+            steps, states = self.lookup(inputs, premises.slots, premises.e_q, chain)
             log_probability, choice = steps[0, -1].max(-1)
             probabilities.append(float(log_probability.exp()))
             if choice == len(encoded.flags) or len(found) == max_hops:
@@ -105,7 +105,7 @@ class Network(nn.Module):
         if not found:
             return Conclusion("unknown", probabilities[0], 1.0, (), (), attention, (), ())
         hops = torch.tensor([len(found)], device=device)
-        logits = self.answer(inputs, reading.slots, reading.words, states[:, -1], chain, hops)
+        logits = self.answer(inputs, premises.slots, premises.words, states[:, -1], chain, hops)
         return _conclusion(logits, found, probabilities, attention)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from knowqa_engine.language.en.closed import NUMBERS
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.training.stories.names import nonsense_word
-from knowqa_engine.training.stories.story import Question, Story
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 
 _COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
 _PRONOUN = re.compile(r"\b(he|she|they)\b")
@@ -29,7 +29,7 @@ def load(folder: Path, task: int, split: str) -> list[Story]:
 
 def _story(lines: Sequence[str], source: str) -> Story:
     sentences: list[str] = []
-    questions: list[Question] = []
+    questions: list[StoryQuestion] = []
     numbers: dict[str, int] = {}
     for line in lines:
         number, text = line.split(" ", 1)
@@ -43,24 +43,24 @@ def _story(lines: Sequence[str], source: str) -> Story:
     return Story(tuple(sentences), tuple(questions), source)
 
 
-def _question(text: str, answer: str, support: tuple[int, ...], sentences: Sequence[str]) -> Question:
+def _question(text: str, answer: str, support: tuple[int, ...], sentences: Sequence[str]) -> StoryQuestion:
     parts = tuple(answer.split(","))
     if answer in ("yes", "no", "maybe"):
-        return Question(text, answer, (), support)
+        return StoryQuestion(text, answer, (), support)
     if all(part in _COMPASS for part in parts):
-        return Question(text, "path", tuple(_COMPASS[part] for part in parts), support)
+        return StoryQuestion(text, "path", tuple(_COMPASS[part] for part in parts), support)
     if text.startswith("Where will"):  # never told, so the product does not say
-        return Question(text, "unknown", parts)
+        return StoryQuestion(text, "unknown", parts)
     latest_first = tuple(sorted(support, reverse=True))
     if answer in NUMBERS:
         # Only the count is labelled. Its members are the things that the supporting facts name an odd number of times.
         things = [re.findall(r"the (\w+)", sentences[number])[0] for number in support]
         members = tuple(sorted({thing for thing in things if things.count(thing) % 2}))
-        return Question(text, "count", members, latest_first)
+        return StoryQuestion(text, "count", members, latest_first)
     if text.endswith("carrying?"):
-        return Question(text, "list", () if answer == "nothing" else parts, latest_first)
+        return StoryQuestion(text, "list", () if answer == "nothing" else parts, latest_first)
     by_pronoun = _PRONOUN.search(sentences[support[-1]])
-    return Question(text, "mention", parts, support, antecedents=frozenset(support[:-1] if by_pronoun else ()))
+    return StoryQuestion(text, "mention", parts, support, antecedents=frozenset(support[:-1] if by_pronoun else ()))
 
 
 def renamed(stories: Sequence[Story], rng: random.Random) -> Iterator[Story]:

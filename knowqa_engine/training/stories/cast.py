@@ -10,7 +10,7 @@ from typing import Any
 
 from knowqa_engine.training.stories.names import filled, nonsense_word
 from knowqa_engine.training.stories.phrases import English, Russian
-from knowqa_engine.training.stories.story import Question
+from knowqa_engine.training.stories.story import StoryQuestion
 
 Phrase = English | Russian
 MADE_UP = 0.15  # the share of names that are nonsense
@@ -31,7 +31,7 @@ class Thread:
 
     sentences: list[str] = field(default_factory=list)
     glued: set[int] = field(default_factory=set)  # those that must directly follow the one before
-    questions: list[Question] = field(default_factory=list)
+    questions: list[StoryQuestion] = field(default_factory=list)
 
     def tell(self, sentence: str, glued: bool = False) -> int:
         if glued:
@@ -42,9 +42,9 @@ class Thread:
     def ask(self, text: str, answer: Phrase | str | None, *support: int) -> None:
         """`answer` is a phrase to point at, a closed outcome, or None when the story does not say."""
         if answer is None or isinstance(answer, str):
-            self.questions.append(Question(text, answer or "unknown", (), support if answer else ()))
+            self.questions.append(StoryQuestion(text, answer or "unknown", (), support if answer else ()))
         else:
-            self.questions.append(Question(text, "mention", (answer.words,), support))
+            self.questions.append(StoryQuestion(text, "mention", (answer.words,), support))
 
 
 class Cast:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from knowqa_engine.training.stories import puzzles
 from knowqa_engine.training.stories.cast import Cast, Thread
-from knowqa_engine.training.stories.story import Question, Story
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 from knowqa_engine.training.stories.values import relation_threads, topic_threads
 from knowqa_engine.training.stories.world import world_threads
 
@@ -26,10 +26,10 @@ def story(language: str, rng: random.Random, only: Callable[[Cast], Iterator[Thr
     else:
         kinds = rng.choices(list(_EVERYDAY), list(_EVERYDAY.values()), k=rng.choice((1, 1, 2)))
     threads = [thread for kind in dict.fromkeys(kinds) for thread in kind(cast)]
-    questions: list[Question] = []
+    questions: list[StoryQuestion] = []
     for thread in threads[1:]:
         if cast.chance(WITHHELD / (1 - 1 / len(threads))):
-            questions += [Question(question.text, "unknown") for question in thread.questions]
+            questions += [StoryQuestion(question.text, "unknown") for question in thread.questions]
             threads.remove(thread)
     threads += [Thread([cast.write(cast.words["noise"])]) for _ in range(rng.choice((0, 0, 1, 2)))]
     order = _interleaved(threads, rng)

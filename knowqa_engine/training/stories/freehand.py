@@ -11,9 +11,9 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from knowqa_engine.language.parser import language_of
+from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.terms import terms
-from knowqa_engine.training.stories.story import Question, Story
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 
 RETYPINGS = 3
 KEPT_FOR_CALIBRATION = 0.25
@@ -47,15 +47,15 @@ def _story(lines: list[str]) -> Story:
     return Story(sentences, questions, f"written-{language_of(' '.join(sentences))}")
 
 
-def _question(line: str, told: int) -> Question:
+def _question(line: str, told: int) -> StoryQuestion:
     text, answer, *numbers = (part.strip() for part in line.removeprefix("? ").split("|"))
     if answer == "-":
-        return Question(text, "unknown", told=told)
+        return StoryQuestion(text, "unknown", told=told)
     support = tuple(int(number) - 1 for number in numbers[0].split())
     antecedents = frozenset(one for one, other in pairwise(support) if one < other)
     if answer in ("yes", "no"):
-        return Question(text, answer, (), support, told, antecedents)
-    return Question(text, "mention", (answer,), support, told, antecedents)
+        return StoryQuestion(text, answer, (), support, told, antecedents)
+    return StoryQuestion(text, "mention", (answer,), support, told, antecedents)
 
 
 def retyped(story: Story, way: int, rng: random.Random) -> Story:
@@ -81,7 +81,7 @@ def withheld(story: Story) -> Iterator[Story]:
             needed = shared[question.support[0]]
             rest = [text for text, has in zip(story.sentences, shared, strict=True) if has and len(has) < len(needed)]
             if rest and not any(question.answers[0] in text for text in rest):
-                yield Story(tuple(rest), (Question(question.text, "unknown", told=len(rest)),), story.source)
+                yield Story(tuple(rest), (StoryQuestion(question.text, "unknown", told=len(rest)),), story.source)
 
 
 def misdirected(stories: Sequence[Story], rng: random.Random) -> Iterator[Story]:
@@ -96,5 +96,5 @@ def misdirected(stories: Sequence[Story], rng: random.Random) -> Iterator[Story]
         _, question, other = rng.choice([each for each in named if each[0].source == story.source])
         told = " ".join(story.sentences)
         if name in told and set(terms(question)).isdisjoint(terms(told)):
-            asked = Question(question.replace(other, name), "unknown", told=len(story.sentences))
+            asked = StoryQuestion(question.replace(other, name), "unknown", told=len(story.sentences))
             yield replace(story, questions=(asked,))

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from knowqa_engine.training.stories.cast import Cast, Thread, options
 from knowqa_engine.training.stories.names import nonsense_word
-from knowqa_engine.training.stories.story import Question
+from knowqa_engine.training.stories.story import StoryQuestion
 
 Point = tuple[int, int]
 _COMPASS: dict[str, Point] = {"north": (0, 1), "south": (0, -1), "east": (1, 0), "west": (-1, 0)}
@@ -84,7 +84,7 @@ def path_threads(cast: Cast) -> Iterator[Thread]:
         ways = tuple(names[_step(points, *pair)] for pair in zip((start, *reached), reached, strict=False))
         if len(ways) <= 3:
             thread.questions.append(
-                Question(cast.write(words["path"], X=places[start], Y=places[end]), "path", ways, support)
+                StoryQuestion(cast.write(words["path"], X=places[start], Y=places[end]), "path", ways, support)
             )
     yield thread
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.language.terms import terms
 from knowqa_engine.training.squad import Article
-from knowqa_engine.training.stories.story import Question, Story
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 
 MAX_SENTENCE_CHARS = 180
 MAX_SENTENCES = 4
@@ -24,9 +24,9 @@ def stories(articles: Sequence[Article], rng: random.Random) -> Iterator[Story]:
             for question in theirs:
                 if span not in told:
                     if question.answers[0] not in " ".join(sentences):
-                        questions.append(Question(question.text, "unknown", told=len(told)))
+                        questions.append(StoryQuestion(question.text, "unknown", told=len(told)))
                 elif len(set(terms(question.text)) & set(terms(sentences[told.index(span)]))) > 1:
                     answers, support = question.answers[:1], (told.index(span),)
-                    questions.append(Question(question.text, "mention", answers, support, len(told)))
+                    questions.append(StoryQuestion(question.text, "mention", answers, support, len(told)))
         if questions:
             yield Story(sentences, tuple(questions), "real")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Question:
+class StoryQuestion:
     text: str
     outcome: str  # one of OUTCOMES, or "mention"
     answers: tuple[str, ...] = ()  # the mention, the members of a list or count, or the directions of a path
@@ -16,5 +16,5 @@ class Question:
 @dataclass(frozen=True)
 class Story:
     sentences: tuple[str, ...]
-    questions: tuple[Question, ...]
+    questions: tuple[StoryQuestion, ...]
     source: str

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from knowqa_engine.training.stories.cast import Cast, Phrase, Thread
-from knowqa_engine.training.stories.story import Question
+from knowqa_engine.training.stories.story import StoryQuestion
 
 
 @dataclass(frozen=True)
@@ -173,4 +173,4 @@ def _ask_holdings(world: World, person: Phrase, things: list[Phrase]) -> None:
     held = tuple(thing.words for thing in things if (stay := world.now(thing)) and stay.where == person)
     key, outcome = world.cast.rng.choice((("holds", "list"), ("holds", "list"), ("holds_count", "count")))
     support = tuple(reversed(world.handled[person]))
-    world.thread.questions.append(Question(world.write(key, P=person), outcome, held, support))
+    world.thread.questions.append(StoryQuestion(world.write(key, P=person), outcome, held, support))

@@ -1,0 +1,1 @@
+"""A question, what the answerers propose for it, and the decision among their proposals."""

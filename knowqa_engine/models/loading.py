@@ -1,0 +1,79 @@
+"""Chooses the device and loads a transformer on it."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from knowqa_engine.errors import ModelUnavailable
+from knowqa_engine.models.spec import ModelSpec
+
+if TYPE_CHECKING:
+    import numpy as np
+    from tokenizers import Encoding, Tokenizer
+
+MAX_TOKENS = 512
+
+
+class Transformer(Protocol):
+    tokenizer: "Tokenizer"
+
+    def run(self, encoding: "Encoding") -> "np.ndarray": ...
+
+    def run_all(self, encodings: Sequence["Encoding"]) -> list["np.ndarray"]: ...
+
+
+def choose_device(setting: str) -> str:
+    # Importing torch takes a second, so only a machine with NVIDIA's driver pays for asking it.
+    if setting == "cpu" or (setting == "auto" and not shutil.which("nvidia-smi")):
+        return "cpu"
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    if setting == "cuda":
+        raise ModelUnavailable("KNOWQA_DEVICE is cuda, but torch finds no GPU. Install a CUDA build, or unset it.")
+    return "cpu"
+
+
+def load_transformer(spec: ModelSpec, device: str, cache_dir: Path, threads: int) -> Transformer:
+    device = choose_device(device)
+    transformer: Transformer
+    with _explained(spec, cache_dir):
+        if device == "cuda":
+            from knowqa_engine.models.cuda import CudaTransformer
+
+            transformer = CudaTransformer(spec)
+        else:
+            from knowqa_engine.models.cpu import CpuTransformer
+
+            transformer = CpuTransformer(spec, cache_dir, threads)
+    transformer.tokenizer.enable_truncation(MAX_TOKENS, stride=64, strategy="longest_first")
+    return transformer
+
+
+def fetch_transformer(spec: ModelSpec, device: str, cache_dir: Path) -> None:
+    """Does the part of loading that needs the network, and keeps nothing in memory."""
+    device = choose_device(device)
+    with _explained(spec, cache_dir):
+        if device == "cuda":
+            from knowqa_engine.models.network import Network, load_tokenizer
+
+            Network(spec, attention="sdpa")
+            load_tokenizer(spec)
+        else:
+            from knowqa_engine.models.cpu import converted
+
+            converted(spec, cache_dir)
+
+
+@contextmanager
+def _explained(spec: ModelSpec, cache_dir: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the hub, torch, ONNX Runtime and the tokenizer share no base class
+        raise ModelUnavailable(
+            f"Cannot load the model {spec.name}: {error}\nCheck its name, and that huggingface.co can be reached "
+            f"on first use. If {cache_dir} is damaged, delete it."
+        ) from error

@@ -1,0 +1,1 @@
+"""Phrases, sentences, lists and sections from running text."""

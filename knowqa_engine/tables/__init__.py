@@ -1,0 +1,1 @@
+"""Look-ups in rows and in "Key: value" lines."""

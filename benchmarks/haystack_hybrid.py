@@ -42,7 +42,7 @@ class HybridPeer:
         settings, (encoder, asking, telling) = Settings(), ENCODERS[self._language]
         documents = [Document(content=text, meta={"name": name}) for name, text in self._texts.items()]
         pieces = DocumentSplitter(split_by="word", split_length=PIECE_WORDS).run(documents)["documents"]
-        embedder = embedders.SentenceTransformersDocumentEmbedder(encoder, prefix=telling, progress_bar=False)
+        embedder = embedders.SentenceTransformersDocumentEmbedder(model=encoder, prefix=telling, progress_bar=False)
         embedder.warm_up()
         store = InMemoryDocumentStore(embedding_similarity_function="cosine")
         store.write_documents(embedder.run(pieces)["documents"], DuplicatePolicy.SKIP)
@@ -51,7 +51,7 @@ class HybridPeer:
         self._pipeline = pipeline = Pipeline()
         pipeline.add_component("words", InMemoryBM25Retriever(store, top_k=RETRIEVED))
         pipeline.add_component(
-            "encoder", embedders.SentenceTransformersTextEmbedder(encoder, prefix=asking, progress_bar=False)
+            "encoder", embedders.SentenceTransformersTextEmbedder(model=encoder, prefix=asking, progress_bar=False)
         )
         pipeline.add_component("meaning", InMemoryEmbeddingRetriever(store, top_k=RETRIEVED))
         pipeline.add_component("joiner", DocumentJoiner())

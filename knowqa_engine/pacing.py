@@ -24,7 +24,7 @@ _last_urgent = 0.0
 
 @contextmanager
 def urgent() -> Iterator[None]:
-    """TokenScores a short call that somebody is waiting for. It gives way to nothing."""
+    """Marks a short call that somebody is waiting for. It gives way to nothing."""
     global _last_urgent
     _urgent.add(threading.get_ident())
     try:

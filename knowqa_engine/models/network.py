@@ -56,11 +56,12 @@ def _pretrained(kind: Any, name: str, **options: Any) -> Any:
 
 
 def _read_adapter(path: str) -> tuple[dict[str, torch.Tensor], dict[str, Any]]:
-    """Its tensors, and the change to the model's configuration: a span head, and maybe fewer layers."""
+    """Its tensors, and the change to the model's configuration: maybe a span head, and fewer layers."""
     with safe_open(path, "pt") as file:
         names = file.keys()
         tensors = {name: file.get_tensor(name).float() for name in names}
-        return tensors, {"num_hidden_layers": int(file.metadata()["layers"]), "num_labels": 2}
+        head = {"num_labels": 2} if "qa_outputs.weight" in tensors else {}
+        return tensors, {"num_hidden_layers": int(file.metadata()["layers"]), **head}
 
 
 @torch.no_grad()

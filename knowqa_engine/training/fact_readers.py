@@ -12,12 +12,13 @@ from safetensors.torch import load_file
 from knowqa_engine.knowledgebot.transcript import BASES, reader_spec, spoken, transcript
 from knowqa_engine.local.readers import ADAPTER
 from knowqa_engine.training import reader_ru
-from knowqa_engine.training.lora import SCALE, LowRank, Student, rise_and_fall
+from knowqa_engine.training.lora import SCALE, LowRank, rise_and_fall
 from knowqa_engine.training.reader_examples import Example
 from knowqa_engine.training.stories import everyday, freehand
 from knowqa_engine.training.stories.aspects import aspect_threads
 from knowqa_engine.training.stories.cast import Cast, options
 from knowqa_engine.training.stories.story import Story
+from knowqa_engine.training.student import Student
 
 SEED = 0
 RANK = 8

@@ -12,9 +12,10 @@ from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import MULTILINGUAL, Settings
 from knowqa_engine.training import treebank
 from knowqa_engine.training.code_switching import Switcher
-from knowqa_engine.training.lora import Student, rise_and_fall
+from knowqa_engine.training.lora import rise_and_fall
 from knowqa_engine.training.reader_data import taught
 from knowqa_engine.training.reader_examples import LONG, Example, examples
+from knowqa_engine.training.student import Student
 
 SEED = 0
 # The base's last layer serves its relevance score, and leaves the tokens nearly alike.

@@ -1,4 +1,4 @@
-"""SquadQuestion sets in SQuAD's format, and its token F1."""
+"""Question sets in SQuAD's format, and its token F1."""
 
 import json
 import re

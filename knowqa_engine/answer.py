@@ -8,6 +8,7 @@ from knowqa_engine.documents.passage import Place
 from knowqa_engine.language.terms import terms, words
 
 Pipeline = Literal["auto", "knowledgebot", "brain2text"]
+Answerer = Literal["reading", "tables", "knowledgebot", "brain2text"]
 Refusal = Literal["empty_memory", "not_found"]
 
 
@@ -40,7 +41,9 @@ class Answer:
     conflict: "Answer | None" = None  # what the other source says, where a fact and a document disagree
     explanation: tuple[str, ...] = ()  # the steps that led here
     refusal: Refusal | None = None  # why `text` is None
-    closest: Citation | None = None  # the nearest text when there is no answer; it is not one
+    closest: Citation | None = None  # the nearest text when there is no answer, if it is close; it is not one
+    answerer: Answerer | None = None  # the module that proposed it
+    unsure: bool = False  # front ends say so; the citations may then be several passages, of which one may answer
 
     def says_the_same(self, other: "Answer") -> bool:
         """Whether one answer's words are all in the other, as with "Friday" and "on Friday at noon"."""

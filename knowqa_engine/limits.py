@@ -5,6 +5,7 @@ import re
 from knowqa_engine.errors import InvalidInput
 
 MAX_QUESTION_CHARS = 1000
+MAX_SEARCH_RESULTS = 50
 MAX_FACT_CHARS = 4096
 MAX_PARSED_CHARS = 100_000
 MAX_NAME_CHARS = 500

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from os import PathLike
 from pathlib import Path
 
-from knowqa_engine.answer import Answer, Pipeline
+from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress
 from knowqa_engine.errors import UnreadableDocument
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
@@ -63,11 +63,15 @@ class Memory(ABC):
         """Changes a fact's words. It keeps its place in the order of facts."""
 
     @abstractmethod
-    def consolidate(self) -> None:
-        """Returns when slow learning has caught up with what is stored."""
+    def consolidate(self, *, progress: Progress | None = None) -> None:
+        """Returns when slow learning has caught up with what is stored. `progress` gets steps done, and their total."""
 
     @abstractmethod
     def ask(self, question: str, pipeline: Pipeline = "auto", *, asker: str | None = None) -> Answer: ...
+
+    @abstractmethod
+    def search(self, query: str, limit: int = 5) -> list[Citation]:
+        """The passages, rows and facts nearest to a query by words and meaning, best first. No answer is attempted."""
 
     @abstractmethod
     def documents(self) -> list[Document]:

@@ -4,13 +4,19 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from knowqa_engine.answer import Answer, Pipeline
+from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.ask import follow_up
 from knowqa_engine.local.answering import Answering
+from knowqa_engine.recall.search import recall
 from knowqa_engine.store import memories, questions
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
+
+
+def search(engine: "LocalEngine", memory: str, query: str, limit: int) -> list[Citation]:
+    indexes = [part for index in engine.indexes.visible(memory) for part in (index.documents, index.facts)]
+    return [hit.episode.cite(0, len(hit.episode.text)) for hit in recall(query, indexes, limit=limit).hits]
 
 
 def ask(engine: "LocalEngine", memory: str, question: str, pipeline: Pipeline, asker: str | None) -> Answer:
@@ -45,4 +51,4 @@ def ask(engine: "LocalEngine", memory: str, question: str, pipeline: Pipeline, a
                     questions.log_unanswered(connection, memory, library, question, now)
                 if asker:
                     questions.save_last(connection, memory, asker, question, answer.text or "", now)
-    return answer
+    return replace(answer, unsure=answer.text is not None and answer.confidence < 0.6)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, get_args
 import sqlalchemy as sa
 
 from knowqa_engine import limits, pacing
-from knowqa_engine.answer import Answer, Pipeline
+from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
 from knowqa_engine.documents.passage import Contents
 from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
@@ -95,7 +95,7 @@ class LocalMemory(Memory):
             episodes.rewrite_fact(connection, memory, fact, text)
         return changed(fact, text=text)
 
-    def consolidate(self) -> None:
+    def consolidate(self, *, progress: Progress | None = None) -> None:
         with self._background.paused():
             for name in (self.name, *self.libraries()):
                 self._consolidation.run(name)
@@ -107,6 +107,13 @@ class LocalMemory(Memory):
             raise InvalidInput(f"There is no pipeline {pipeline!r}. Choose from: {', '.join(get_args(Pipeline))}.")
         with pacing.urgent():
             return asking.ask(self._engine, self.name, question, pipeline, limits.optional(asker, "asker"))
+
+    def search(self, query: str, limit: int = 5) -> list[Citation]:
+        query = limits.filled(query, "query", limits.MAX_QUESTION_CHARS)
+        if not 1 <= limit <= limits.MAX_SEARCH_RESULTS:
+            raise InvalidInput(f"The limit is {limit}. Choose one from 1 to {limits.MAX_SEARCH_RESULTS}.")
+        with pacing.urgent():
+            return asking.search(self._engine, self.name, query, limit)
 
     def documents(self) -> list[Document]:
         with self._database.read() as connection:

@@ -10,7 +10,6 @@ from telegram import Chat, Message, User
 MAX_NAME_CHARS = 200
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+|$)")
-_LETTERS = re.compile(r"([а-яё]+)|[a-z]+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -82,11 +81,3 @@ def is_from(message: Message | None, user_id: int) -> bool:
 
 def fact_key(message: Message) -> str:
     return f"telegram:{message.chat_id}:{message.message_id}"
-
-
-def language_of(text: str) -> str | None:
-    """Russian is often written with English terms in it, so its first word or half of its words decide."""
-    russian = [bool(word[1]) for word in _LETTERS.finditer(text)]
-    if not russian:
-        return None
-    return "ru" if russian[0] or 2 * sum(russian) >= len(russian) else "en"

@@ -10,11 +10,12 @@ from telegram.error import Forbidden
 from bot import admin, buttons, contents, files, questions, talk, welcome
 from bot import wording as w
 from bot.access import RateLimit, Standing
-from bot.incoming import Sender, Words, language_of, lead_of, sender_of, words_of
+from bot.incoming import Sender, Words, lead_of, sender_of, words_of
 from bot.outage import OUTAGES, wait_until_up
 from bot.reply import Reply
 from bot.turn import Declined, Services, Turn
 from knowqa_engine import Chat, KnowqaError
+from knowqa_engine.language.detection import message_language
 from knowqa_engine.store.telegram import Member
 
 OUTAGE_TRIES = 5  # each after the engine has answered again, so by then the update itself is the cause
@@ -203,4 +204,4 @@ def _written_language(message: Message, words: Words) -> str | None:
     """Only the sender's own prose counts: not a forward, and not a command's file name or code."""
     if message.forward_origin or words.command not in (None, "ask", "remember", "learn"):
         return None
-    return language_of(words.text)
+    return message_language(words.text)

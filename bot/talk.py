@@ -8,11 +8,12 @@ from telegram import Message
 
 from bot import files, questions, voice
 from bot import wording as w
-from bot.incoming import Words, author_of, fact_key, is_from, language_of, replied_to, words_of
+from bot.incoming import Words, author_of, fact_key, is_from, replied_to, words_of
 from bot.markup import shorten
 from bot.quota import require_room
 from bot.turn import Declined, Turn
 from knowqa_engine import Fact, intent_of
+from knowqa_engine.language.detection import message_language
 
 HEARD_CHARS = 4000
 
@@ -143,5 +144,5 @@ async def _hear(turn: Turn, message: Message) -> tuple[str, Message]:
     text = await asyncio.wrap_future(transcriber.thread.submit(transcriber.transcribe, recording))
     if not text:
         raise Declined(w.NOTHING_HEARD)
-    turn.reply.language = language_of(text) or turn.reply.language
+    turn.reply.language = message_language(text) or turn.reply.language
     return text, await turn.reply.send(questions.HEARD + shorten(text, HEARD_CHARS))

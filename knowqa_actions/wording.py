@@ -3,6 +3,7 @@
 import re
 
 from knowqa_engine import Citation
+from knowqa_engine.language.detection import message_language
 
 _TEXTS = {
     "answer": ("{answer}\n{citations}", "{answer}\n{citations}"),
@@ -45,7 +46,7 @@ MAX_LISTED = 30
 
 def say(key: str, message: str, /, **values: object) -> str:
     """In the language of the user's message. Rasa would send each paragraph apart, so there is only one."""
-    text = _TEXTS[key][bool(re.search("[а-яё]", message, re.IGNORECASE))].format(**values)
+    text = _TEXTS[key][message_language(message) == "ru"].format(**values)
     return re.sub(r"\n\s*\n", "\n", text).strip()
 
 

@@ -1,4 +1,4 @@
-"""Whether a passage or a question is English or Russian."""
+"""Whether a passage, a question or a message is English or Russian."""
 
 import re
 
@@ -8,6 +8,8 @@ from knowqa_engine.language.terms import words
 
 _CYRILLIC = re.compile(r"(?<!\S)\W*[а-яё]", re.IGNORECASE)
 _LATIN = re.compile(r"(?<!\S)\W*[a-z]", re.IGNORECASE)
+_LETTER = re.compile(r"[a-zа-яё]", re.IGNORECASE)
+_LATIN_ACRONYM = re.compile(r"\b[A-Z]{2,}\b")
 
 
 def language_of(text: str) -> str:
@@ -27,3 +29,10 @@ def question_language(question: str) -> str:
         if word in english.STOP_WORDS:
             return "en"
     return language_of(question)
+
+
+def message_language(message: str) -> str | None:
+    """The language to reply in. None if the message has no letters of either, so that the user's locale can decide."""
+    if not _LETTER.search(message):
+        return None
+    return question_language(_LATIN_ACRONYM.sub("", message))  # "IT" and "US" would pass for function words

@@ -41,31 +41,27 @@ def router(engine: LocalEngine, lanes: Lanes) -> APIRouter:
 
 
 def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane) -> Callable[..., Any]:
-    def apply(arguments: BaseModel, key: str | None, **more: Any) -> bytes:
-        values = dict(arguments) | more
-        result = idempotency.apply(engine, operation.name, values.pop("memory", None), values, key)
-        return result if operation.downloads else operation.result.dump_json(result)
-
-    async def call(arguments: BaseModel, idempotency_key: Key = None) -> Response:
-        return Response(await lane.run(lambda: apply(arguments, idempotency_key)), media_type="application/json")
-
-    async def upload(request: Request, arguments: BaseModel, idempotency_key: Key = None) -> Response:
+    async def call(request: Request, arguments: BaseModel, idempotency_key: Key = None) -> Response:
         loop = asyncio.get_running_loop()
         steps: asyncio.Queue[tuple[int, int] | None] = asyncio.Queue()
         with_progress = PROGRESS_LINES in request.headers.get("Accept", "")
 
         def work() -> bytes:
-            spool.seek(0)
-            more: dict[str, Any] = {str(operation.upload): spool.read()}
+            values = dict(arguments)
+            if operation.upload:
+                spool.seek(0)
+                values[operation.upload] = spool.read()
             if with_progress and "progress" in operation.types:
-                more["progress"] = lambda done, total: loop.call_soon_threadsafe(steps.put_nowait, (done, total))
-            return apply(arguments, idempotency_key, **more)
+                values["progress"] = lambda done, total: loop.call_soon_threadsafe(steps.put_nowait, (done, total))
+            result = idempotency.apply(engine, operation.name, values.pop("memory", None), values, idempotency_key)
+            return result if operation.downloads else operation.result.dump_json(result)
 
         with ExitStack() as stack:
             stack.enter_context(lane.place())
-            spool = stack.enter_context(SpooledTemporaryFile(SPOOL_BYTES))
-            async for chunk in request.stream():
-                spool.write(chunk)
+            if operation.upload:
+                spool = stack.enter_context(SpooledTemporaryFile(SPOOL_BYTES))
+                async for chunk in request.stream():
+                    spool.write(chunk)
             result = lane.start(work)
             held = stack.pop_all()  # until the work ends, even if the client has left by then
         held.callback(steps.put_nowait, None)
@@ -75,9 +71,9 @@ def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane) -> Callable
         return Response(await result, media_type="application/json")
 
     # FastAPI validates, and describes in OpenAPI, what the annotations name.
-    call.__annotations__["arguments"] = operation.arguments
-    upload.__annotations__["arguments"] = Annotated[operation.arguments, Query()]
-    return upload if operation.upload else call
+    model = operation.arguments
+    call.__annotations__["arguments"] = Annotated[model, Query()] if operation.upload else model
+    return call
 
 
 async def _lines(steps: "asyncio.Queue[tuple[int, int] | None]", result: "asyncio.Future[bytes]") -> AsyncIterator[str]:
@@ -89,7 +85,7 @@ async def _lines(steps: "asyncio.Queue[tuple[int, int] | None]", result: "asynci
         yield text(Line(progress=step))
     if error := result.exception():
         if not isinstance(error, KnowqaError):
-            log.error("An upload failed.", exc_info=error)
+            log.error("A call failed.", exc_info=error)
         yield text(Line(failure=failures.explain(error)[1]))
     else:
         yield text(Line(result=json.loads(result.result())))

@@ -87,7 +87,7 @@ class Failure(BaseModel):
 
 
 class Line(BaseModel):
-    """An upload that accepts `PROGRESS_LINES` gets any number of `progress`, then its `result` or `failure`."""
+    """A call that accepts `PROGRESS_LINES` gets any number of `progress`, then its `result` or `failure`."""
 
     progress: tuple[int, int] | None = None
     result: Any = None

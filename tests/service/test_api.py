@@ -6,9 +6,19 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from knowqa_engine import Engine, EngineUnavailable, InvalidInput, InvalidSettings, Memory, NotFound, UnreadableDocument
+from knowqa_engine import (
+    Engine,
+    EngineUnavailable,
+    InvalidInput,
+    InvalidSettings,
+    Memory,
+    ModelUnavailable,
+    NotFound,
+    UnreadableDocument,
+)
 from knowqa_engine.service import server
 from knowqa_engine.service.idempotency import WRITES
+from knowqa_engine.service.protocol import PROGRESS_LINES
 from tests.contract.samples import DRAWER, FEE, FEES, SHED, names, texts
 from tests.service import servers
 from tests.service.balancer import Balancer
@@ -46,6 +56,22 @@ def test_plain_http_is_enough(http, memory):
     assert added.json()["name"] == "fees.txt"
     answer = http.post("/v1/memory/ask", json={"memory": memory.name, "question": FEE}).json()
     assert answer["citations"][0]["document"] == "fees.txt"
+
+
+def test_a_call_without_an_upload_reports_progress_too(service, http, memory, monkeypatch):
+    response = http.post("/v1/memory/consolidate", json={"memory": memory.name}, headers={"Accept": PROGRESS_LINES})
+    assert (response.headers["Content-Type"], response.text) == (PROGRESS_LINES, '{"result": null}\n')
+
+    def consolidate(self, *, progress):  # real steps race with the background thread for the same work
+        progress(1, 3)
+        progress(2, 3)
+        raise ModelUnavailable("The parser is gone.")
+
+    monkeypatch.setattr(type(memory), "consolidate", consolidate)
+    steps = []
+    with servers.remote(service[0]) as engine, pytest.raises(ModelUnavailable, match="parser"):
+        engine.memory(memory.name).consolidate(progress=lambda *step: steps.append(step))
+    assert steps == [(1, 3), (2, 3)]
 
 
 @pytest.mark.parametrize(

@@ -64,4 +64,4 @@ class Lanes:
     def of(self, operation: str) -> Lane:
         if operation in LONG_OPERATIONS:
             return self.uploads
-        return self.questions if operation in ("ask", "triplets") else self.calls
+        return self.questions if operation in ("ask", "search", "triplets") else self.calls

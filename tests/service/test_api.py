@@ -47,7 +47,7 @@ def test_openapi_describes_the_whole_interface(http):
     assert described == (Engine.__abstractmethods__ | Memory.__abstractmethods__) - {"memory", "close"}
     assert described > WRITES
     page = http.get("/docs").text
-    assert "/v1/memory/ask" in page and "Citation" in page
+    assert "/v1/memory/ask" in page and "/v1/memory/search" in page and "Citation" in page
     assert "https://" not in page
 
 
@@ -56,6 +56,8 @@ def test_plain_http_is_enough(http, memory):
     assert added.json()["name"] == "fees.txt"
     answer = http.post("/v1/memory/ask", json={"memory": memory.name, "question": FEE}).json()
     assert answer["citations"][0]["document"] == "fees.txt"
+    (found,) = http.post("/v1/memory/search", json={"memory": memory.name, "query": "membership", "limit": 1}).json()
+    assert found["document"] == "fees.txt" and "35 euros" in found["quote"]
 
 
 def test_a_call_without_an_upload_reports_progress_too(service, http, memory, monkeypatch):
@@ -81,6 +83,7 @@ def test_a_call_without_an_upload_reports_progress_too(service, http, memory, mo
         ("ask", b"\xff", 400, "body"),
         ("ask", b'{"memory": "m"}', 422, "question"),
         ("ask", b'{"memory": "m", "question": "Why?", "askr": "Anna"}', 422, "askr"),
+        ("search", b'{"memory": "m", "query": "key", "limit": "all"}', 422, "limit"),
         ("forget", b'{"memory": "m", "fact_id": 1}', 404, "no fact 1"),
         ("add_bytes", b"text", 422, "memory"),
         ("shout", b"{}", 404, "/docs"),
@@ -139,6 +142,7 @@ def test_overload_is_refused_while_the_others_are_still_at_work(url):
             refused = http.post("/v1/memory/ask", json={"memory": "m", "question": FEE})
             assert (refused.status_code, refused.headers["Retry-After"]) == (429, "1")
             assert refused.json()["error"] == "EngineUnavailable"
+            assert http.post("/v1/memory/search", json={"memory": "m", "query": "fees"}).status_code == 429
             assert http.post("/v1/memory/documents", json={"memory": "m"}).status_code == 200
         assert question.recv(12) == b"HTTP/1.1 200"
 

@@ -1,91 +1,87 @@
 """How an answer and its evidence look in a chat."""
 
-from datetime import datetime
+from collections.abc import Sequence
 
 from bot import wording as w
-from bot.libraries import short_name
 from bot.markup import Span, shorten
-from knowqa_engine import Answer, Citation, Place
+from knowqa_engine import Answer, Citation
+from knowqa_engine.language.terms import words
+from knowqa_engine.wording import CLOSEST, CONFLICT, ELSEWHERE, NOT_SURE, Claim, Quote, found_by, source
 
-SURE = 0.6
-SHOWN_CITATIONS = 3
-CLOSEST_CHARS = 700
-
-
-def day(time: datetime) -> str:
-    return time.astimezone().date().isoformat()
+SHOWN_CITATIONS = 3  # "Why?" shows them all
+PASSAGE_CHARS = 700  # of a passage that is no answer
 
 
 def render(answer: Answer, language: str) -> list[Span]:
     if answer.text is None:
         return _refusal(answer, language)
-    if not (other := answer.conflict):
-        return _claim(answer, answer.citations[:SHOWN_CITATIONS], language)
-    ours = tuple(each for each in answer.citations if each not in other.citations)
-    return [
-        *_claim(answer, ours[:SHOWN_CITATIONS], language, dated=True),
-        Span(f"\n\n{w.CONFLICT.format(language)} "),
-        *_claim(other, other.citations[:SHOWN_CITATIONS], language, dated=True),
-    ]
+    claim = Claim.of(answer)
+    lead = _lead(claim.text, answer.unsure, language)
+    return _lines(lead, *_grounds(claim, answer.conflict, language, bool(answer.conflict), SHOWN_CITATIONS))
 
 
 def render_why(answer: Answer, language: str) -> list[Span]:
-    spans = [Span(answer.sentence or answer.text or "", bold=True)]
-    spans += [Span(f"\n{number}. {step}") for number, step in enumerate(answer.explanation, 1)]
-    for citation in answer.citations:
-        spans += _evidence(citation, language, dated=True)
-    return [*spans, Span("\n\n" + w.FOUND_BY.format(language, pipeline=answer.pipeline, confidence=answer.confidence))]
+    claim = Claim.of(answer)
+    composed = None if claim.text is None or _is_quoted(answer.sentence or "", answer.citations) else answer.sentence
+    return _lines(
+        _lead(composed or claim.text, answer.unsure, language),
+        *([Span(f"{number}. {step}")] for number, step in enumerate(answer.explanation, 1)),
+        *_grounds(claim, answer.conflict, language, dated=True),
+        [Span(f"\n{found_by(answer, language)}")],
+    )
 
 
 def render_alternatives(answer: Answer, language: str) -> list[Span]:
     spans = [Span((w.ALTERNATIVES if answer.alternatives else w.NO_ALTERNATIVES).format(language))]
-    for other in answer.alternatives:
-        spans += [Span("\n\n"), *_claim(other, other.citations[:1], language)]
+    for claim in map(Claim.of, answer.alternatives):  # the heading has voiced the doubt
+        spans += [Span("\n\n"), *_lines(_lead(claim.text, False, language), *_quotes(claim.quotes[:1], language))]
     return spans
 
 
 def _refusal(answer: Answer, language: str) -> list[Span]:
     spans = [Span((w.EMPTY_MEMORY if answer.refusal == "empty_memory" else w.DONT_KNOW).format(language))]
-    if closest := answer.closest:
-        spans += [
-            Span(f" {w.CLOSEST.format(language)}\n"),
-            Span(shorten(closest.quote, CLOSEST_CHARS), quoted=True),
-            Span(f"\n{_source(closest, language, dated=False)}"),
-        ]
+    if answer.closest:
+        spans += [Span(f" {CLOSEST.format(language)}\n"), *_passage(answer.closest, language)]
     return spans
 
 
-def _claim(answer: Answer, citations: tuple[Citation, ...], language: str, dated: bool = False) -> list[Span]:
-    text = answer.text or ""
-    is_list = "\n" in text
-    spans = [Span(text, bold=not is_list)]
-    if answer.confidence < SURE:
-        spans.append(Span(("\n" if is_list else " ") + w.NOT_SURE.format(language)))
-    if is_list and all(citation.quote in text for citation in citations):  # the list is its own quote
-        sources = dict.fromkeys(_source(citation, language, dated) for citation in citations)
-        return [*spans, *(Span(f"\n{source}") for source in sources)]
-    return [*spans, *(span for citation in citations for span in _evidence(citation, language, dated))]
+def _lead(text: str | None, unsure: bool, language: str) -> list[Span]:
+    doubt = [Span(NOT_SURE.format(language))] if unsure else []
+    return _lines(doubt, [Span(text, bold="\n" not in text)] if text else [])
 
 
-def _evidence(citation: Citation, language: str, dated: bool) -> list[Span]:
-    quote, (start, end) = citation.quote, citation.highlight or (0, 0)
-    return [
-        Span("\n"),
-        Span(quote[:start], quoted=True),
-        Span(quote[start:end], bold=True, quoted=True),
-        Span(quote[end:], quoted=True),
-        Span(f"\n{_source(citation, language, dated)}"),
-    ]
+def _grounds(
+    claim: Claim, conflict: Answer | None, language: str, dated: bool, most: int | None = None
+) -> list[list[Span]]:
+    """A claim's quotes and other places, then the claim that disagrees."""
+    lines = _quotes(claim.quotes[:most], language, dated, most)
+    if claim.elsewhere:
+        lines += [[Span(f"\n{ELSEWHERE.format(language)}")], *_quotes(claim.elsewhere[:most], language, dated, most)]
+    if conflict:
+        other = Claim.of(conflict)
+        lead = _lead(other.text, conflict.unsure, language)
+        lines += [[Span(f"\n{CONFLICT.format(language)}{' ' if lead else ''}"), *lead]]
+        lines += _grounds(other, None, language, dated, most)
+    return lines
 
 
-def _source(citation: Citation, language: str, dated: bool) -> str:
-    place = citation.place
-    labelled = ((w.PAGE, place.page), (w.SLIDE, place.slide), (w.SHEET, place.sheet), (w.ROW, place.row))
-    parts = [
-        citation.document or citation.speaker or w.TOLD.format(language),
-        *(label.format(language, value=value) for label, value in labelled if value is not None),
-        str(Place(heading=place.heading if place.row is None else None, seconds=place.seconds)),
-        citation.library and w.IN_LIBRARY.format(language, name=short_name(citation.library)),
-        day(citation.time) if dated or not citation.document else None,
-    ]
-    return "— " + ", ".join(filter(None, parts))
+def _quotes(quotes: Sequence[Quote], language: str, dated: bool = False, most: int | None = None) -> list[list[Span]]:
+    lines = []
+    for quote in quotes:
+        before, marked, after = quote.parts
+        lines.append([Span(before, quoted=True), Span(marked, bold=True, quoted=True), Span(after, quoted=True)])
+        lines += [[Span(f"— {each}")] for each in quote.sources(language, dated)[:most]]
+    return lines
+
+
+def _passage(citation: Citation, language: str) -> list[Span]:
+    return [Span(shorten(citation.quote, PASSAGE_CHARS), quoted=True), Span(f"\n— {source(citation, language)}")]
+
+
+def _is_quoted(sentence: str, citations: Sequence[Citation]) -> bool:
+    return " ".join(words(sentence)) in " ".join(word for each in citations for word in words(each.quote))
+
+
+def _lines(*lines: list[Span]) -> list[Span]:
+    """Each on a line of its own, but for the empty ones."""
+    return [span for line in lines if line for span in (Span("\n"), *line)][1:]

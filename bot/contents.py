@@ -5,7 +5,6 @@ from asyncio import to_thread
 from telegram.constants import FileSizeLimit
 
 from bot import wording as w
-from bot.answers import day
 from bot.buttons import Button
 from bot.files import size_of
 from bot.incoming import fact_key, replied_to
@@ -13,6 +12,7 @@ from bot.markup import shorten
 from bot.paging import show_page
 from bot.turn import Declined, Turn
 from knowqa_engine import Document, Fact
+from knowqa_engine.wording import day
 
 LINE_CHARS = 200
 EVERYTHING = {"all", "everything", "все", "всё"}

@@ -3,16 +3,15 @@
 import hashlib
 
 from knowqa_engine import Engine
-
-PREFIX = "library:"  # so that no name typed in a chat can be another chat's memory
+from knowqa_engine.wording import LIBRARY_PREFIX
 
 
 def full_name(name: str) -> str:
-    return PREFIX + name
+    return LIBRARY_PREFIX + name  # so that no name typed in a chat can be another chat's memory
 
 
 def short_name(memory: str) -> str:
-    return memory.removeprefix(PREFIX)
+    return memory.removeprefix(LIBRARY_PREFIX)
 
 
 def tag(memory: str) -> str:
@@ -21,4 +20,4 @@ def tag(memory: str) -> str:
 
 
 def existing(engine: Engine) -> list[str]:
-    return [name for name in engine.memories() if name.startswith(PREFIX)]
+    return [name for name in engine.memories() if name.startswith(LIBRARY_PREFIX)]

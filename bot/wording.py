@@ -1,20 +1,6 @@
-"""Everything the bot says, in English and Russian. It is plain text; `markup` escapes it."""
+"""What the bot says besides answers, in English and Russian. It is plain text; `markup` escapes it."""
 
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Phrase:
-    en: str
-    ru: str
-
-    @property
-    def wordings(self) -> tuple[str, str]:
-        return self.en, self.ru
-
-    def format(self, language: str, /, **values: object) -> str:
-        return (self.ru if language == "ru" else self.en).format(**values)
-
+from knowqa_engine.wording import Phrase
 
 MENU = {
     "ask": Phrase("ask a question", "задать вопрос"),
@@ -69,25 +55,13 @@ EMPTY_MEMORY = Phrase(
     "I don't know: my memory of this chat is empty. Send a document or tell me a fact first.",
     "Не знаю: память этого чата пуста. Сначала пришлите документ или сообщите факт.",
 )
-CLOSEST = Phrase("This is not an answer, only the closest passage:", "Это не ответ, а лишь ближайший фрагмент:")
-NOT_SURE = Phrase("(I'm not sure)", "(не уверен)")
-CONFLICT = Phrase("Another source disagrees:", "Другой источник говорит иначе:")
 WHY = Phrase("Why?", "Почему?")
 OTHERS = Phrase("Other answers", "Другие ответы")
-FOUND_BY = Phrase(
-    "Found by {pipeline}, confidence {confidence:.0%}.", "Найдено: {pipeline}, уверенность {confidence:.0%}."
-)
 ALTERNATIVES = Phrase("Less likely answers:", "Менее вероятные ответы:")
 NO_ALTERNATIVES = Phrase("There are no other answers.", "Других ответов нет.")
 CHANGED = Phrase("My answer has changed since then:", "С тех пор мой ответ изменился:")
 QUESTION_GONE = Phrase("I can no longer see the question. Ask it again.", "Я больше не вижу вопрос. Задайте его снова.")
 ASK_PROMPT = Phrase("What is your question?", "Какой у вас вопрос?")
-TOLD = Phrase("a told fact", "сообщённый факт")
-PAGE = Phrase("p. {value}", "с. {value}")
-SLIDE = Phrase("slide {value}", "слайд {value}")
-SHEET = Phrase("sheet {value}", "лист {value}")
-ROW = Phrase("row {value}", "строка {value}")
-IN_LIBRARY = Phrase("library {name}", "библиотека {name}")
 PIPELINE = Phrase(
     "This chat's pipeline is {name}. auto chooses for each question; knowledgebot reasons over facts and reads "
     "passages; brain2text composes the answer from units of meaning.",

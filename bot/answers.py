@@ -6,7 +6,7 @@ from bot import wording as w
 from bot.markup import Span, shorten
 from knowqa_engine import Answer, Citation
 from knowqa_engine.language.terms import words
-from knowqa_engine.wording import CLOSEST, CONFLICT, ELSEWHERE, NOT_SURE, Claim, Quote, found_by, source
+from knowqa_engine.wording import CLOSEST, CONFLICT, ELSEWHERE, NOT_SURE, NOTHING_FOUND, Claim, Quote, found_by, source
 
 SHOWN_CITATIONS = 3  # "Why?" shows them all
 PASSAGE_CHARS = 700  # of a passage that is no answer
@@ -35,6 +35,13 @@ def render_alternatives(answer: Answer, language: str) -> list[Span]:
     spans = [Span((w.ALTERNATIVES if answer.alternatives else w.NO_ALTERNATIVES).format(language))]
     for claim in map(Claim.of, answer.alternatives):  # the heading has voiced the doubt
         spans += [Span("\n\n"), *_lines(_lead(claim.text, False, language), *_quotes(claim.quotes[:1], language))]
+    return spans
+
+
+def render_found(found: Sequence[Citation], language: str) -> list[Span]:
+    spans = [Span((w.FOUND if found else NOTHING_FOUND).format(language))]
+    for citation in found:
+        spans += [Span("\n\n"), *_passage(citation, language)]
     return spans
 
 

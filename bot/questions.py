@@ -30,7 +30,7 @@ async def answer(turn: Turn, question: str, source: Message) -> None:
 
 async def ask_command(turn: Turn, text: str) -> None:
     source = turn.message if text else replied_to(turn.message)
-    if source and (question := text or _question_in(turn, source)):
+    if source and (question := text or question_in(turn, source)):
         await answer(turn, question, source)
     else:
         await turn.reply.prompt(w.ASK_PROMPT)
@@ -55,7 +55,7 @@ async def pipeline_command(turn: Turn, choice: str) -> None:
 async def _revisit(turn: Turn, asker: str, fingerprint: str, render: Callable[[Answer, str], list[Span]]) -> None:
     """Asks again instead of keeping answers: the buttons outlive a restart and never show what has been removed."""
     source = replied_to(turn.message) if turn.messages else None
-    if not (source and (question := _question_in(turn, source))):
+    if not (source and (question := question_in(turn, source))):
         raise Declined(w.QUESTION_GONE)
     found, language = await _ask(turn, question, await turn.name_of(Sender(asker, asker))), turn.reply.language
     if _fingerprint(found) == fingerprint:
@@ -68,7 +68,7 @@ async def _ask(turn: Turn, question: str, asker: str) -> Answer:
     return await to_thread(lambda: turn.memory.ask(question, _pipeline(turn), asker=asker))
 
 
-def _question_in(turn: Turn, message: Message) -> str:
+def question_in(turn: Turn, message: Message) -> str:
     bot = turn.services.bot
     text = words_of(message, bot.username).text
     return text.removeprefix(HEARD) if is_from(message, bot.id) else text

@@ -28,6 +28,7 @@ COMMANDS: dict[str, Handler] = {
     "start": welcome.help_command,
     "help": welcome.help_command,
     "ask": talk.ask_command,
+    "search": talk.search_command,
     "remember": talk.remember_command,
     "learn": talk.learn_command,
     "docs": contents.docs_command,
@@ -202,6 +203,6 @@ def _is_joining(update: Update) -> bool:
 
 def _written_language(message: Message, words: Words) -> str | None:
     """Only the sender's own prose counts: not a forward, and not a command's file name or code."""
-    if message.forward_origin or words.command not in (None, "ask", "remember", "learn"):
+    if message.forward_origin or words.command not in (None, "ask", "search", "remember", "learn"):
         return None
     return message_language(words.text)

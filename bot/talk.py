@@ -6,7 +6,7 @@ from asyncio import to_thread
 
 from telegram import Message
 
-from bot import files, questions, voice
+from bot import files, questions, search, voice
 from bot import wording as w
 from bot.incoming import Words, author_of, fact_key, is_from, replied_to, words_of
 from bot.markup import shorten
@@ -39,6 +39,12 @@ async def ask_command(turn: Turn, text: str) -> None:
     await questions.ask_command(turn, text)
 
 
+async def search_command(turn: Turn, text: str) -> None:
+    if uploads := files.uploads_in(turn.messages):
+        await files.learn(turn, uploads)
+    await search.search_command(turn, text)
+
+
 async def remember_command(turn: Turn, text: str) -> None:
     if not text:
         await learn_command(turn, text)
@@ -65,6 +71,9 @@ async def learn_command(turn: Turn, text: str) -> None:
 
 async def edited(turn: Turn, words: Words) -> None:
     """An edit corrects the message's fact, or asks its question anew. It never brings back a fact that was undone."""
+    if words.command == "search" and words.text:
+        await search.find(turn, words.text)
+        return
     if _has_speech(turn.message) or not words.text or words.command not in (None, "ask", "remember", "learn"):
         return
     asks = words.command == "ask" or (words.command is None and intent_of(words.text) == "question")
@@ -88,6 +97,8 @@ async def _learn_files(turn: Turn, uploads: list[files.Upload], caption: str) ->
     intent = _intent(turn, caption)
     if intent == "question":
         await questions.answer(turn, caption, turn.message)
+    elif intent == "search":
+        await search.find(turn, caption)
     elif intent == "statement" and turn.message.forward_origin:
         await _remember(turn, caption, turn.message)
 
@@ -96,6 +107,8 @@ async def _respond(turn: Turn, text: str, source: Message) -> None:
     match _intent(turn, text):
         case "question":
             await questions.answer(turn, text, source)
+        case "search":
+            await search.find(turn, text)
         case "statement":
             await _remember(turn, text, turn.message)
         case "small_talk":
@@ -107,6 +120,8 @@ def _intent(turn: Turn, text: str) -> str:
     prompt = target.text if text and target and is_from(target, turn.services.bot.id) else None
     if prompt in w.ASK_PROMPT.wordings:
         return "question"
+    if prompt in w.SEARCH_PROMPT.wordings:
+        return "search"
     if prompt in w.REMEMBER_PROMPT.wordings:
         return "statement"
     # The "Any questions?" that ends a forwarded notice is not put to the bot.

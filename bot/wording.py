@@ -4,6 +4,7 @@ from knowqa_engine.wording import Phrase
 
 MENU = {
     "ask": Phrase("ask a question", "задать вопрос"),
+    "search": Phrase("find passages and facts", "найти фрагменты и факты"),
     "remember": Phrase("remember a fact", "запомнить факт"),
     "learn": Phrase("learn the file or message you reply to", "изучить файл или сообщение (в ответ на него)"),
     "docs": Phrase("list and delete documents", "документы: список и удаление"),
@@ -28,12 +29,12 @@ INTRO = Phrase(
     "источник.",
 )
 GROUP_INTRO = Phrase(
-    "I keep one memory for this group and answer from it. Ask with /ask@{bot}, tell me a fact with /remember@{bot}, "
-    "or reply to a file or a message with /learn@{bot}. You can also reply to my messages. "
-    "I store nothing else that is said here.",
-    "Я веду для этой группы общую память и отвечаю по ней. Спрашивайте через /ask@{bot}, сообщайте факты через "
-    "/remember@{bot} или ответьте на файл или сообщение командой /learn@{bot}. Можно и отвечать на мои сообщения. "
-    "Остальную переписку я не сохраняю.",
+    "I keep one memory for this group and answer from it. Ask with /ask@{bot}, look for passages with /search@{bot}, "
+    "tell me a fact with /remember@{bot}, or reply to a file or a message with /learn@{bot}. You can also reply to my "
+    "messages. I store nothing else that is said here.",
+    "Я веду для этой группы общую память и отвечаю по ней. Спрашивайте через /ask@{bot}, ищите фрагменты через "
+    "/search@{bot}, сообщайте факты через /remember@{bot} или ответьте на файл или сообщение командой /learn@{bot}. "
+    "Можно и отвечать на мои сообщения. Остальную переписку я не сохраняю.",
 )
 GROUP_PRIVACY = Phrase(
     "Privacy mode is on, so I do not see plain uploads or mentions. Make me an admin if you want those to work.",
@@ -62,6 +63,8 @@ NO_ALTERNATIVES = Phrase("There are no other answers.", "Других ответ
 CHANGED = Phrase("My answer has changed since then:", "С тех пор мой ответ изменился:")
 QUESTION_GONE = Phrase("I can no longer see the question. Ask it again.", "Я больше не вижу вопрос. Задайте его снова.")
 ASK_PROMPT = Phrase("What is your question?", "Какой у вас вопрос?")
+SEARCH_PROMPT = Phrase("What should I search for?", "Что найти?")
+FOUND = Phrase("The closest passages, best first:", "Ближайшие фрагменты, начиная с лучшего:")
 PIPELINE = Phrase(
     "This chat's pipeline is {name}. auto chooses for each question; knowledgebot reasons over facts and reads "
     "passages; brain2text composes the answer from units of meaning.",

@@ -131,7 +131,7 @@ def test_replies_follow_the_users_language(world, anna):
 
 
 def test_the_menu_has_every_command_in_both_languages(world, anna):
-    commands = ["ask", "remember", "learn", "docs", "facts", "forget", "export", "pipeline", "help"]
+    commands = ["ask", "search", "remember", "learn", "docs", "facts", "forget", "export", "pipeline", "help"]
     assert list(world.api.menus[None]) == list(world.api.menus["ru"]) == commands
     assert world.api.menus[None] != world.api.menus["ru"]
     for command in commands:

@@ -74,7 +74,7 @@ class KnowqaAction(Action, ABC):
 
 class AnswerAction(KnowqaAction):
     writes = False
-    slots: ClassVar = {"found": False, "answer": None, "confidence": 0.0, "source": None}
+    slots: ClassVar = {"found": False, "answer": None, "confidence": 0.0, "source": None, "unsure": False}
 
     def name(self) -> str:
         return "action_knowqa_answer"
@@ -82,11 +82,14 @@ class AnswerAction(KnowqaAction):
     def reply(self, sender: Sender, message: Message) -> Reply:
         if not message.text or (answer := sender.memory.ask(message.text, asker=sender.name)).text is None:
             return Reply("unknown")
-        source = "; ".join(dict.fromkeys(wording.source(each, message.text) for each in answer.citations))
-        quotes = "\n".join(f"“{each.quote}” — {wording.source(each, message.text)}" for each in answer.citations)
-        values = {"answer": answer.text, "citations": quotes, "other": answer.conflict and answer.conflict.text}
-        slots = {"found": True, "answer": answer.text, "confidence": answer.confidence, "source": source}
-        return Reply("conflict" if answer.conflict else "answer", values, slots)
+        slots = {
+            "found": True,
+            "answer": answer.text,
+            "confidence": answer.confidence,
+            "source": wording.sources(answer, message.text),
+            "unsure": answer.unsure,
+        }
+        return Reply(*wording.of_answer(answer, message.text), slots)
 
 
 class RememberAction(KnowqaAction):

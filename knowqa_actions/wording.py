@@ -1,15 +1,20 @@
 """What the actions say, in English and Russian. A domain's response `utter_knowqa_<key>` replaces one."""
 
 import re
+from collections.abc import Sequence
 
-from knowqa_engine import Citation
+from knowqa_engine import Answer
 from knowqa_engine.language.detection import message_language
+from knowqa_engine.wording import CONFLICT, ELSEWHERE, NOT_SURE, Claim, Quote
 
+_ANSWER = "{answer}\n{citations}"
 _TEXTS = {
-    "answer": ("{answer}\n{citations}", "{answer}\n{citations}"),
-    "conflict": (
-        "{answer}\nAnother source says: {other}\n{citations}",
-        "{answer}\nВ другом источнике: {other}\n{citations}",
+    "answer": (_ANSWER, _ANSWER),
+    "unsure": tuple(f"{doubt}\n{_ANSWER}" for doubt in NOT_SURE.wordings),
+    "conflict": tuple(f"{_ANSWER}\n{disagrees} {{other}}" for disagrees in CONFLICT.wordings),
+    "unsure_conflict": tuple(
+        f"{doubt}\n{_ANSWER}\n{disagrees} {{other}}"
+        for doubt, disagrees in zip(NOT_SURE.wordings, CONFLICT.wordings, strict=True)
     ),
     "unknown": ("I don't know.", "Я не знаю."),
     "remembered": ("I'll remember that.", "Запомнил."),
@@ -39,23 +44,54 @@ _TEXTS = {
         "I can't reach my memory right now. Please try again in a moment.",
         "Сейчас моя память недоступна. Попробуйте чуть позже.",
     ),
-    "told": ("told on {day}", "сказано {day}"),
 }
 MAX_LISTED = 30
 
 
 def say(key: str, message: str, /, **values: object) -> str:
     """In the language of the user's message. Rasa would send each paragraph apart, so there is only one."""
-    text = _TEXTS[key][message_language(message) == "ru"].format(**values)
+    text = _TEXTS[key][_language(message) == "ru"].format(**values)
     return re.sub(r"\n\s*\n", "\n", text).strip()
 
 
-def source(citation: Citation, message: str) -> str:
-    if citation.document is None:
-        return ", ".join(filter(None, (citation.speaker, say("told", message, day=citation.time.date()))))
-    return ", ".join(filter(None, (citation.document, str(citation.place))))
+def of_answer(answer: Answer, message: str) -> tuple[str, dict[str, str]]:
+    """The key of an answer's text, and its values. A doubt has keys of its own, so that no rewording hides it."""
+    language, other = _language(message), answer.conflict
+    values = _claim(answer, language, dated=bool(other))
+    if not other:
+        return "unsure" if answer.unsure else "answer", values
+    theirs = say("unsure" if other.unsure else "answer", message, **_claim(other, language, dated=True))
+    return "unsure_conflict" if answer.unsure else "conflict", values | {"other": theirs}
+
+
+def sources(answer: Answer, message: str) -> str:
+    named = (each for quote in Claim.of(answer).quotes for each in quote.sources(_language(message)))
+    return "; ".join(dict.fromkeys(named))
 
 
 def listed(lines: list[str]) -> str:
     rest = [f"… +{len(lines) - MAX_LISTED}"] if len(lines) > MAX_LISTED else []
     return "\n".join([f"• {line}" for line in lines[:MAX_LISTED]] + rest)
+
+
+def _claim(answer: Answer, language: str, dated: bool) -> dict[str, str]:
+    def cited(quote: Quote) -> str:
+        return f"— {'; '.join(quote.sources(language, dated))}"
+
+    def quoted(quotes: Sequence[Quote]) -> list[str]:
+        return [f"“{each.text}” {cited(each)}" for each in quotes]
+
+    claim = Claim.of(answer)
+    if claim.text is None:
+        first, *rest = claim.quotes
+        # Asterisks stand out whether or not the channel knows Markdown.
+        text, lines = "*".join(first.parts) if first.highlight else first.text, [cited(first), *quoted(rest)]
+    else:
+        text, lines = claim.text, quoted(claim.quotes)
+    if claim.elsewhere:
+        lines += [ELSEWHERE.format(language), *quoted(claim.elsewhere)]
+    return {"answer": text, "citations": "\n".join(lines)}
+
+
+def _language(message: str) -> str:
+    return message_language(message) or "en"  # Rasa does not know the user's locale

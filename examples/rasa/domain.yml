@@ -9,6 +9,7 @@ slots:
   knowqa_answer: {type: text, influence_conversation: false, mappings: [{type: custom}]}
   knowqa_confidence: {type: float, influence_conversation: false, mappings: [{type: custom}]}
   knowqa_source: {type: text, influence_conversation: false, mappings: [{type: custom}]}
+  knowqa_unsure: {type: bool, influence_conversation: false, mappings: [{type: custom}]}
 
 actions:
   - action_knowqa_answer

@@ -45,12 +45,12 @@ def test_it_listens_on_loopback_and_loads_no_model(http, chat):
 
 def test_an_answer_is_cited_and_sets_the_slots_and_no_answer_resets_them(chat):
     assert "“Membership costs 35 euros a month.” — fees.md, Fees" in chat("answer", FEE)
-    assert (chat.slots["knowqa_found"], chat.slots["knowqa_source"]) == (True, "fees.md, Fees")
+    assert (chat.slots["knowqa_found"], chat.slots["knowqa_source"]) == (True, "fees.md, Fees, library help desk")
     assert "35 euros" in chat.slots["knowqa_answer"]
-    assert isinstance(chat.slots["knowqa_confidence"], float)
+    assert isinstance(chat.slots["knowqa_confidence"], float) and isinstance(chat.slots["knowqa_unsure"], bool)
     for question in (UNKNOWN, None):
         assert chat("answer", question) == "I don't know."
-        assert list(chat.slots.values()) == [False, None, 0, None]
+        assert list(chat.slots.values()) == [False, None, 0, None, False]
 
 
 def test_a_fact_is_remembered_once_for_each_message(chat, memory):
@@ -161,10 +161,9 @@ def test_forget_removes_one_thing_or_asks(chat, memory):
 
 
 def test_the_domain_can_reword_a_reply(chat):
-    result = chat.post(
-        "action_knowqa_answer", FEE, {"responses": {"utter_knowqa_answer": [{"text": "It is {answer}"}]}}
-    )
-    assert result["responses"][0]["response"] == "utter_knowqa_answer"
+    responses = {f"utter_knowqa_{key}": [{"text": "It is {answer}"}] for key in ("answer", "unsure")}
+    result = chat.post("action_knowqa_answer", FEE, {"responses": responses})
+    assert result["responses"][0]["response"] in responses
     assert "35 euros" in result["responses"][0]["answer"]
 
 

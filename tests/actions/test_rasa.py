@@ -36,7 +36,7 @@ def test_a_conversation(service, tmp_path, monkeypatch):
         with action_server("actions", settings=service[0], port=actions_port):
             servers.wait_until(lambda: servers.answers(f"http://127.0.0.1:{port}/", server), 300)
             assert say("hello") == "Hello! Ask me about the handbook."
-            assert say(FEE).endswith("“Membership costs 35 euros a month.” — fees.md, Fees")
+            assert "“Membership costs 35 euros a month.” — fees.md, Fees" in say(FEE)
             assert say(UNKNOWN) == "I don't know. | Let me pass you to a colleague."
             assert say(UNKNOWN) == "I don't know. | Let me pass you to a colleague."
             assert "colleague" not in say(FEE)

@@ -90,8 +90,7 @@ def router(engine: LocalEngine, access: Access, lanes: Lanes) -> APIRouter:
             shown = answer.citations or ((answer.closest,) if answer.closest else ())
             with engine.database.read() as connection:
                 passages = browsing.texts(connection, [citation.episode for citation in shown])
-            chain = [(each, evidence.of_citation(each, passages.get(each.episode, ""))) for each in shown]
-            return pages.render("answer.html", question=question, answer=answer, chain=chain)
+            return pages.render("answer.html", question=question, answer=answer, passages=passages)
 
         return await lanes.questions.run(ask)
 

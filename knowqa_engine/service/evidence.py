@@ -1,8 +1,9 @@
 """Cuts a passage into the parts that the admin page shows differently."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from knowqa_engine.answer import Citation
+from knowqa_engine.wording import Quote
 
 CONTEXT_CHARS = 400
 
@@ -14,11 +15,11 @@ class Excerpt:
     after: str
 
 
-def of_citation(citation: Citation, passage: str) -> Excerpt:
-    quote = citation.quote
-    start, end = citation.highlight or (0, 0)
-    before, _, after = passage.partition(quote) if quote and quote in passage else ("", "", "")
-    return _excerpt(before, (quote[:start], quote[start:end], quote[end:]), after)
+def of_quote(quote: Quote, passages: Mapping[int, str]) -> Excerpt:
+    """`passages` has the texts of episodes by id."""
+    passage = passages.get(quote.citations[0].episode, "")
+    before, _, after = passage.partition(quote.text) if quote.text and quote.text in passage else ("", "", "")
+    return _excerpt(before, quote.parts, after)
 
 
 def of_match(passage: str, words: str) -> Excerpt:

@@ -10,6 +10,8 @@ import jinja2
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
+from knowqa_engine import wording
+from knowqa_engine.service import evidence
 from knowqa_engine.service.access import CSRF_HEADER
 
 _FOLDER = Path(__file__).parent / "templates"
@@ -40,6 +42,7 @@ _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
 _templates.globals.update(style=Markup(_STYLE), script=Markup(_SCRIPT), csrf_header=CSRF_HEADER)
+_templates.globals.update(wording=wording, excerpt=evidence.of_quote)
 _templates.filters.update(link=_link, counted=_counted)
 
 

@@ -42,7 +42,7 @@ def test_a_document_is_added_asked_about_and_removed(knowqa):
 def test_facts_are_told_listed_and_forgotten(knowqa):
     fact = knowqa("tell", "--json", "--speaker", "Anna", "The", "boat", "is", "in", "the", "harbour.")
     assert "Anna\tThe boat is in the harbour." in knowqa("facts")
-    assert "told by Anna" in knowqa("ask", "Where is the boat?")
+    assert "— Anna, 20" in knowqa("ask", "Where is the boat?")
     knowqa("remove", "--fact", str(fact["id"]))
     assert knowqa("facts") == "No facts.\n"
 

@@ -4,19 +4,24 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
-from datetime import datetime
+from textwrap import indent
 from typing import Any
 
 import click
 
 from knowqa_engine import AddedDocument, Answer, Citation, Document, Fact
+from knowqa_engine.wording import CLOSEST, CONFLICT, ELSEWHERE, NOT_SURE, Claim, Quote, day, found_by
 
 # Documents must not be able to send escape sequences to the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str, *, err: bool = False, **style: Any) -> None:
-    click.secho(_CONTROL.sub("\ufffd", text), err=err, **style)
+    click.secho(_harmless(text), err=err, **style)
+
+
+def _harmless(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
 
 
 def say_json(value: object) -> None:
@@ -31,30 +36,67 @@ def _plain(value: Any) -> object:
 
 
 def say_answer(answer: Answer, explain: bool = False) -> None:
-    if answer.refusal == "empty_memory":
-        say("I don't know: this memory is empty. Add a document or tell me a fact first.")
+    if answer.text is None:
+        _say_refusal(answer)
     else:
-        say(answer.text or "I don't know.", bold=True)
+        _say_claim(answer, dated=bool(answer.conflict))
     if answer.conflict:
-        say(f"Another source says: {answer.conflict.text}")
-    for citation in answer.citations:
-        say(f'  "{citation.quote}"')
-        say(f"  — {source(citation)}", dim=True)
+        say(CONFLICT.en)
+        _say_claim(answer.conflict, dated=True)
     if explain:
         for line in _explanation(answer):
             say(f"  {line}", dim=True)
 
 
+def _say_refusal(answer: Answer) -> None:
+    if answer.refusal == "empty_memory":
+        say("I don't know: this memory is empty. Add a document or tell me a fact first.")
+    else:
+        say("I don't know.", bold=True)
+    if answer.closest:
+        say(CLOSEST.en)
+        _say_quote(Quote(answer.closest.quote, (answer.closest,)))
+
+
+def _say_claim(answer: Answer, dated: bool) -> None:
+    claim = Claim.of(answer)
+    if answer.unsure:
+        say(NOT_SURE.en)
+    if claim.text is None:
+        first, *quotes = claim.quotes
+        click.echo(_marked(first))
+        _say_sources(first, dated)
+    else:
+        quotes = list(claim.quotes)
+        say(claim.text, bold=True)
+    for quote in quotes:
+        _say_quote(quote, dated)
+    if claim.elsewhere:
+        say(ELSEWHERE.en)
+    for quote in claim.elsewhere:
+        _say_quote(quote, dated)
+
+
+def _say_quote(quote: Quote, dated: bool = False) -> None:
+    click.echo(indent(f'"{_marked(quote)}"', "  "))
+    _say_sources(quote, dated)
+
+
+def _say_sources(quote: Quote, dated: bool) -> None:
+    for source in quote.sources("en", dated):
+        say(f"  — {source}", dim=True)
+
+
+def _marked(quote: Quote) -> str:
+    before, marked, after = map(_harmless, quote.parts)
+    return before + (marked and click.style(marked, bold=True)) + after
+
+
 def _explanation(answer: Answer) -> Iterator[str]:
     if answer.text is not None:
-        yield f"{answer.pipeline}, confidence {answer.confidence:.2f}"
+        yield found_by(answer, "en")
     yield from answer.explanation
     yield from (f"or: {other.text} ({other.confidence:.2f})" for other in answer.alternatives)
-
-
-def source(citation: Citation) -> str:
-    origin = citation.document or f"told by {citation.speaker or 'you'} on {_day(citation.time)}"
-    return ", ".join(filter(None, (origin, str(citation.place), citation.library and f"library {citation.library}")))
 
 
 def say_added(document: AddedDocument) -> None:
@@ -66,12 +108,12 @@ def say_added(document: AddedDocument) -> None:
 
 
 def say_documents(documents: list[Document]) -> None:
-    lines = (f"{each.id}\t{_day(each.added_at)}\t{each.name} ({_size(each)})" for each in documents)
+    lines = (f"{each.id}\t{day(each.added_at)}\t{each.name} ({_size(each)})" for each in documents)
     say("\n".join(lines) or "No documents.")
 
 
 def say_facts(facts: list[Fact]) -> None:
-    lines = (f"{each.id}\t{_day(each.told_at)}\t{each.speaker or ''}\t{each.text}" for each in facts)
+    lines = (f"{each.id}\t{day(each.told_at)}\t{each.speaker or ''}\t{each.text}" for each in facts)
     say("\n".join(lines) or "No facts.")
 
 
@@ -79,7 +121,3 @@ def _size(document: Document) -> str:
     if document.pages:
         return f"{document.pages} page{'s' * (document.pages > 1)}"
     return f"{document.chars:,} characters"
-
-
-def _day(time: datetime) -> str:
-    return time.astimezone().date().isoformat()

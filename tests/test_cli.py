@@ -47,6 +47,17 @@ def test_facts_are_told_listed_and_forgotten(knowqa):
     assert knowqa("facts") == "No facts.\n"
 
 
+def test_search_lists_passages_with_their_sources(knowqa):
+    assert knowqa("search", "laser") == "I found nothing.\n"
+    assert knowqa("search", "--json", "laser") == []
+    knowqa("add", HANDBOOK)
+    source, text = knowqa("search", "first", "aid", "kit").split("\n2. ")[0].split("\n", 1)
+    assert source == "1. handbook.md, Harbour Workshop handbook > Safety" and "first aid kit" in text
+    (found,) = knowqa("search", "--limit", "1", "--json", "workshop")
+    assert (found["document"], found["page"]) == ("handbook.md", None)
+    assert source in knowqa("chat", input="/search\n/search first aid kit\n")
+
+
 def test_a_folder_is_added_without_hidden_files_and_despite_a_broken_one(knowqa, tmp_path):
     files = {
         "a/index.txt": "One.",
@@ -83,6 +94,8 @@ def test_escape_sequences_in_a_name_do_not_reach_the_terminal(knowqa, tmp_path):
     ("arguments", "settings", "message"),
     [
         (("ask", " "), {}, "The question is empty"),
+        (("search", " "), {}, "The query is empty"),
+        (("search", "key", "--limit", "0"), {}, "Choose one from 1 to"),
         (("remove", "nothing.pdf"), {}, "has no document"),
         (("remove", "--fact", str(2**70)), {}, "has no fact"),
         (("facts",), {"KNOWQA_URL": "nonsense"}, "not a URL"),

@@ -10,7 +10,7 @@ from knowqa_engine import Answer, KnowqaError, Memory, intent_of
 from knowqa_engine.cli import display
 from knowqa_engine.cli.options import add_with_progress, with_memory
 
-HELP = "Ask a question or tell me a fact. Commands: /add FILE, /docs, /facts, /forget ID, /why, /quit."
+HELP = "Ask a question or tell me a fact. Commands: /add FILE, /search WORDS, /docs, /facts, /forget ID, /why, /quit."
 
 
 @click.command()
@@ -47,6 +47,8 @@ class _Conversation:
                 pass
             case ["/add", path]:
                 display.say_added(add_with_progress(memory, Path(path.strip("'\"")).expanduser()))
+            case ["/search", words]:
+                display.say_found(memory.search(words))
             case ["/docs"]:
                 display.say_documents(memory.documents())
             case ["/facts"]:

@@ -10,7 +10,18 @@ from typing import Any
 import click
 
 from knowqa_engine import AddedDocument, Answer, Citation, Document, Fact
-from knowqa_engine.wording import CLOSEST, CONFLICT, ELSEWHERE, NOT_SURE, Claim, Quote, day, found_by
+from knowqa_engine.wording import (
+    CLOSEST,
+    CONFLICT,
+    ELSEWHERE,
+    NOT_SURE,
+    NOTHING_FOUND,
+    Claim,
+    Quote,
+    day,
+    found_by,
+    source,
+)
 
 # Documents must not be able to send escape sequences to the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -83,8 +94,8 @@ def _say_quote(quote: Quote, dated: bool = False) -> None:
 
 
 def _say_sources(quote: Quote, dated: bool) -> None:
-    for source in quote.sources("en", dated):
-        say(f"  — {source}", dim=True)
+    for each in quote.sources("en", dated):
+        say(f"  — {each}", dim=True)
 
 
 def _marked(quote: Quote) -> str:
@@ -97,6 +108,14 @@ def _explanation(answer: Answer) -> Iterator[str]:
         yield found_by(answer, "en")
     yield from answer.explanation
     yield from (f"or: {other.text} ({other.confidence:.2f})" for other in answer.alternatives)
+
+
+def say_found(found: list[Citation]) -> None:
+    if not found:
+        say(NOTHING_FOUND.en)
+    for number, citation in enumerate(found, 1):
+        say(f"{number}. {source(citation, 'en')}", bold=True)
+        say(indent(citation.quote, "   "))
 
 
 def say_added(document: AddedDocument) -> None:

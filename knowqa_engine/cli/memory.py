@@ -9,6 +9,7 @@ import click
 from knowqa_engine import Memory, NotFound, Pipeline, UnreadableDocument
 from knowqa_engine.cli import display
 from knowqa_engine.cli.options import add_with_progress, json_option, with_memory
+from knowqa_engine.limits import MAX_SEARCH_RESULTS
 
 
 @click.command()
@@ -83,6 +84,16 @@ def ask(
 
 
 @click.command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--limit", default=5, show_default=True, help=f"How many to list, up to {MAX_SEARCH_RESULTS}.")
+@json_option
+@with_memory
+def search(memory: Memory, words: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """List the passages and facts nearest to some words, best first."""
+    (display.say_json if as_json else display.say_found)(memory.search(" ".join(words), limit))
+
+
+@click.command()
 @json_option
 @with_memory
 def documents(memory: Memory, as_json: bool) -> None:
@@ -152,4 +163,4 @@ def restore(memory: Memory, file: BinaryIO) -> None:
     display.say(f"Imported {len(memory.documents())} documents and {len(memory.facts())} facts.")
 
 
-COMMANDS = [add, tell, ask, documents, facts, remove, attach, export, restore]
+COMMANDS = [add, tell, ask, search, documents, facts, remove, attach, export, restore]

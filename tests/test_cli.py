@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from knowqa_engine import Engine, ModelUnavailable
 from knowqa_engine.cli import main
+from tests.service import servers
 
 HANDBOOK = str(Path(__file__).parent.parent / "examples" / "handbook.md")
 
@@ -77,6 +80,63 @@ def test_a_memory_moves_through_an_export(knowqa, tmp_path):
     knowqa("export", str(tmp_path / "memory.json"))
     assert "Imported 1 documents" in knowqa("import", "--memory", "copy", str(tmp_path / "memory.json"))
     assert knowqa("export", "--memory", "copy") == (tmp_path / "memory.json").read_text()
+
+
+def test_add_and_import_leave_nothing_to_learn(knowqa, url, tmp_path):
+    def behind():
+        with Engine.open(url) as engine:
+            return engine.consolidation.behind()
+
+    assert knowqa("add", HANDBOOK).splitlines() == ["Learned handbook.md (1,215 characters)."]  # no bar in a pipe
+    assert behind() == []
+    knowqa("import", "--memory", "copy", "-", input=knowqa("export"))
+    assert behind() == []
+
+
+def test_add_and_import_wait_for_a_remote_engine(knowqa, url):
+    with servers.serving(url) as (address, engine):
+        remote = {"KNOWQA_URL": address, "KNOWQA_TOKEN": servers.TOKEN}
+        assert knowqa("add", "--json", HANDBOOK, **remote)[0]["name"] == "handbook.md"
+        assert engine.consolidation.behind() == []
+        knowqa("import", "--memory", "copy", "-", input=engine.memory("default").export(), **remote)
+        assert engine.consolidation.behind() == []
+
+
+def test_a_failure_to_learn_says_that_the_files_are_stored(knowqa, memory, monkeypatch):
+    def consolidate(self, *, progress):
+        raise ModelUnavailable("The parser is gone.")
+
+    monkeypatch.setattr(type(memory), "consolidate", consolidate)
+    assert "The parser is gone.\nThe files are stored" in knowqa("add", HANDBOOK, status=1)
+
+
+def test_ctrl_c_at_the_progress_bar_loses_nothing(knowqa, url, tmp_path):
+    termios = pytest.importorskip("termios")
+    (path := tmp_path / "rooms.txt").write_text("\n\n".join(f"Room {number} is free today." for number in range(5000)))
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    options = {
+        "stdout": subprocess.PIPE,
+        "stderr": terminal,
+        "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background job ignores it
+    }
+    with servers.running("add", "--json", path, settings={"url": url}, **options) as process:
+        os.close(terminal)
+
+        def wait_for(words):
+            seen = b""
+            while words not in seen:
+                more = os.read(screen, 1000)
+                assert more, seen
+                seen += more
+
+        wait_for(b"Learning")
+        process.send_signal(signal.SIGINT)
+        wait_for(b"Stopped. The files are stored")
+        (added,) = json.loads(process.stdout.read())
+        assert process.wait(120) == 130
+    os.close(screen)
+    assert [each["id"] for each in knowqa("documents", "--json")] == [added["id"]]
 
 
 def test_a_chat_tells_asks_and_outlives_a_mistake(knowqa):

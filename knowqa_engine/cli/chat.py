@@ -8,7 +8,8 @@ import click
 
 from knowqa_engine import Answer, KnowqaError, Memory, intent_of
 from knowqa_engine.cli import display
-from knowqa_engine.cli.options import add_with_progress, with_memory
+from knowqa_engine.cli.options import with_memory
+from knowqa_engine.cli.progress import add_with_progress
 
 HELP = "Ask a question or tell me a fact. Commands: /add FILE, /search WORDS, /docs, /facts, /forget ID, /why, /quit."
 

@@ -8,7 +8,8 @@ import click
 
 from knowqa_engine import Memory, NotFound, Pipeline, UnreadableDocument
 from knowqa_engine.cli import display
-from knowqa_engine.cli.options import add_with_progress, json_option, with_memory
+from knowqa_engine.cli.options import json_option, with_memory
+from knowqa_engine.cli.progress import add_with_progress, consolidate_with_progress
 from knowqa_engine.limits import MAX_SEARCH_RESULTS
 
 
@@ -32,6 +33,8 @@ def add(memory: Memory, paths: tuple[Path, ...], replace: bool, uploader: str | 
                 display.say_added(added[-1])
     if as_json:
         display.say_json(added)
+    if added:
+        consolidate_with_progress(memory)
     if failed:
         raise SystemExit(1)
 
@@ -161,6 +164,7 @@ def restore(memory: Memory, file: BinaryIO) -> None:
     """Fill an empty memory from an export."""
     memory.restore(file.read())
     display.say(f"Imported {len(memory.documents())} documents and {len(memory.facts())} facts.")
+    consolidate_with_progress(memory)
 
 
 COMMANDS = [add, tell, ask, search, documents, facts, remove, attach, export, restore]

@@ -1,15 +1,14 @@
-"""Options and steps that several commands share."""
+"""Options that several commands share."""
 
 import atexit
 import gc
 from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
 
-from knowqa_engine import AddedDocument, Engine, Memory
+from knowqa_engine import Engine
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -27,15 +26,3 @@ def with_memory(command: Callable[..., None]) -> Callable[..., None]:
             command(engine.memory(name), **options)
 
     return opened
-
-
-def add_with_progress(memory: Memory, path: Path, name: str | None = None, **options: Any) -> AddedDocument:
-    from tqdm import tqdm
-
-    with tqdm(desc=path.name, unit="page", delay=0.5, leave=False, disable=None) as bar:
-
-        def progress(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        return memory.add_file(path, name, progress=progress, **options)

@@ -19,8 +19,7 @@ from benchmarks.haystack_baseline import haystack_asker
 from knowqa_engine import Answer, Engine, Memory, Pipeline
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import squad
-from knowqa_engine.training.confidence import RIGHT_F1
-from knowqa_engine.training.squad import Article, SquadQuestion
+from knowqa_engine.training.squad import RIGHT_F1, Article, SquadQuestion
 
 Result = TypeVar("Result")
 
@@ -82,7 +81,7 @@ def measure(articles: Sequence[Article], engine: Engine, pipeline: Pipeline, *, 
     answers, milliseconds = timed(lambda question: memory.ask(question, pipeline), questions)
     result = score(f"knowqa {pipeline}", [answer.text for answer in answers], milliseconds, questions)
     print(result)
-    print(f"  answered by {dict(Counter(answer.pipeline for answer in answers))}")
+    print(f"  answered by {dict(Counter(answer.answerer for answer in answers))}")
     print(f"  expected calibration error {calibration_error(answers, questions):.3f}")
     causes.report(answers, articles, listed=wrong)
     half = len(articles) // 2

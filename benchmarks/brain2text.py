@@ -17,8 +17,7 @@ from benchmarks.answers import calibration_error, load, refused, timed
 from benchmarks.common import data_option, scratch_engine
 from knowqa_engine import Answer, Engine
 from knowqa_engine.training import generated, squad
-from knowqa_engine.training.confidence import RIGHT_F1
-from knowqa_engine.training.squad import Article, SplitQuestion
+from knowqa_engine.training.squad import RIGHT_F1, Article, SplitQuestion
 
 WORDS = 8000
 QUESTIONS = 6000

@@ -12,13 +12,17 @@ from knowqa_engine.training.squad import Article, Paragraph, SquadQuestion
 def cause(answer: Answer, question: SquadQuestion, paragraph: Paragraph) -> str:
     if answer.text is None:
         return "refused"
+    if answer.sentence and answer.sentence in answer.text:
+        return "a sentence or a passage"
     if squad.f1(answer.text, question.answers):
         return "too long" if len(answer.text) > len(question.answers[0]) else "too short"
-    sentences = {" ".join(paragraph.text[slice(*span)].split()): span for span in sentence_spans(paragraph.text)}
-    span = sentences.get(answer.citations[0].quote)
-    if span is None:
+    cited = answer.citations[0]
+    start = " ".join(paragraph.text.split()).find(cited.quote[:40])
+    if start < 0:
         return "another paragraph"
-    return "another phrase of the right sentence" if question.start in range(*span) else "another sentence"
+    start += cited.highlight[0] if cited.highlight else 0
+    is_beside = any({start, question.start} <= set(range(*span)) for span in sentence_spans(paragraph.text))
+    return "another phrase of the right sentence" if is_beside else "another sentence"
 
 
 def report(answers: Sequence[Answer], articles: Sequence[Article], *, listed: bool) -> None:

@@ -56,6 +56,7 @@ SHAPES = {
     _DEFAULTS.reader_en: transformers.RobertaConfig(num_hidden_layers=6, **_ROBERTA),
     _DEFAULTS.second_reader_en: transformers.RobertaConfig(num_hidden_layers=12, **_ROBERTA),
     _DEFAULTS.reranker: transformers.BertConfig(vocab_size=30522, num_hidden_layers=6, **_SMALL),
+    _DEFAULTS.encoder_en: transformers.BertConfig(vocab_size=30522, num_hidden_layers=12, **_SMALL),
     _DEFAULTS.encoder: transformers.BertConfig(vocab_size=250037, num_hidden_layers=12, **_SMALL),
     MULTILINGUAL: transformers.XLMRobertaConfig(
         vocab_size=250002, num_hidden_layers=12, max_position_embeddings=514, type_vocab_size=1, **_SMALL

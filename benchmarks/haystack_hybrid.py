@@ -2,6 +2,7 @@
 
 import os
 from datetime import UTC, datetime
+from pathlib import Path
 
 from knowqa_engine import Answer, Citation, Place
 from knowqa_engine.settings import Settings
@@ -15,7 +16,7 @@ ENCODERS = {
 
 
 class HybridPeer:
-    """BM25 and embeddings, knowqa's reranker, and in English knowqa's first reader."""
+    """BM25 and embeddings, a reranker and in English a reader: knowqa's models, without its adapters."""
 
     def __init__(self, language: str) -> None:
         os.environ["HAYSTACK_TELEMETRY_ENABLED"] = "False"
@@ -40,9 +41,13 @@ class HybridPeer:
         from haystack_integrations.components.readers.transformers import TransformersExtractiveReader
 
         settings, (encoder, asking, telling) = Settings(), ENCODERS[self._language]
-        documents = [Document(content=text, meta={"name": name}) for name, text in self._texts.items()]
+        documents = [
+            Document(content=text, meta={"name": name, "title": Path(name).stem}) for name, text in self._texts.items()
+        ]
         pieces = DocumentSplitter(split_by="word", split_length=PIECE_WORDS).run(documents)["documents"]
-        embedder = embedders.SentenceTransformersDocumentEmbedder(model=encoder, prefix=telling, progress_bar=False)
+        embedder = embedders.SentenceTransformersDocumentEmbedder(
+            model=encoder, prefix=telling, meta_fields_to_embed=["title"], progress_bar=False
+        )
         embedder.warm_up()
         store = InMemoryDocumentStore(embedding_similarity_function="cosine")
         store.write_documents(embedder.run(pieces)["documents"], DuplicatePolicy.SKIP)
@@ -55,7 +60,10 @@ class HybridPeer:
         )
         pipeline.add_component("meaning", InMemoryEmbeddingRetriever(store, top_k=RETRIEVED))
         pipeline.add_component("joiner", DocumentJoiner())
-        pipeline.add_component("reranker", SentenceTransformersSimilarityRanker(model=reranker, top_k=SHOWN))
+        pipeline.add_component(
+            "reranker",
+            SentenceTransformersSimilarityRanker(model=reranker, top_k=SHOWN, meta_fields_to_embed=["title"]),
+        )
         pipeline.connect("encoder.embedding", "meaning.query_embedding")
         for source, target in (("words", "joiner"), ("meaning", "joiner"), ("joiner", "reranker")):
             pipeline.connect(source, target)

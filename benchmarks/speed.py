@@ -22,7 +22,7 @@ import click
 import numpy as np
 
 from benchmarks.common import data_option, scratch_engine
-from knowqa_engine import Engine, Memory, answering
+from knowqa_engine import Engine, Memory
 from knowqa_engine.answer import Pipeline
 from knowqa_engine.local import background
 from knowqa_engine.store import scrubbing
@@ -270,21 +270,13 @@ def command_line(data: Path) -> None:
             with Engine.open(f"sqlite:///{folder}/knowqa.db") as engine:
                 load_models(engine, language)
                 engine.memory(language).consolidate()
-                sure, unsure = sure_and_unsure(engine.memory(language), chosen)
-            run(f"ask, {language}", "ask", sure, *memory)
-            run(f"ask, unsure so that Brain2Text is consulted, {language}", "ask", unsure, *memory)
-            run(f"ask --pipeline brain2text, {language}", "ask", sure, "--pipeline", "brain2text", *memory)
+            question = chosen[0].questions[0].text
+            run(f"ask, {language}", "ask", question, *memory)
+            run(f"ask --pipeline brain2text, {language}", "ask", question, "--pipeline", "brain2text", *memory)
             run(f"tell, {language}", "tell", fact, *memory)
             run(f"ask, from a told fact, {language}", "ask", about_fact, *memory)
         run("ask, Russian of English pages and facts", "ask", "Кто расписал потолок церкви?", "--memory", "en")
         run("documents", "documents", "--memory", "en")
-
-
-def sure_and_unsure(memory: Memory, asked: Sequence[squad.Article]) -> tuple[str, str]:
-    questions = (question.text for article in asked for question in article.questions)
-    answered = ((text, answer.confidence) for text in questions if (answer := memory.ask(text, "knowledgebot")).text)
-    sure = next(text for text, confidence in answered if confidence > 0.7)
-    return sure, next(text for text, confidence in answered if confidence < answering.DOUBTFUL)
 
 
 PARTS = {

@@ -1,11 +1,11 @@
 """An answer and its evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
 from knowqa_engine.documents.passage import Place
-from knowqa_engine.language.terms import terms, words
+from knowqa_engine.language.terms import agree
 
 Pipeline = Literal["auto", "knowledgebot", "brain2text"]
 Answerer = Literal["reading", "tables", "knowledgebot", "brain2text"]
@@ -29,6 +29,10 @@ class Citation:
     def page(self) -> int | None:
         return self.place.page
 
+    def highlighted(self) -> "Citation":
+        """With no more of the quote than its highlight."""
+        return replace(self, quote=self.quote[slice(*self.highlight)], highlight=None) if self.highlight else self
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -47,5 +51,4 @@ class Answer:
 
     def says_the_same(self, other: "Answer") -> bool:
         """Whether one answer's words are all in the other, as with "Friday" and "on Friday at noon"."""
-        ours, theirs = (set(terms(text or "") or words(text or "")) for text in (self.text, other.text))
-        return ours <= theirs or theirs <= ours
+        return agree(self.text or "", other.text or "")

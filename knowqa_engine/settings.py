@@ -9,8 +9,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from knowqa_engine.errors import InvalidSettings
 
-# It is the Russian reranker as it is, and the Russian reader with the shipped adapter.
+# The base of the Russian reranker and readers.
 MULTILINGUAL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+# Each has a shipped adapter.
+ENCODERS = {"en": "intfloat/e5-small-v2", "ru": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"}
+RERANKERS = {"en": "cross-encoder/ms-marco-MiniLM-L6-v2", "ru": MULTILINGUAL}
 
 
 class EnvironmentSettings(BaseSettings):
@@ -48,9 +51,10 @@ class Settings(EnvironmentSettings):
     reader_en: str = "deepset/tinyroberta-squad2"
     second_reader_en: str = "deepset/roberta-base-squad2"  # or "off"
     reader_ru: str | None = None  # an extractive QA model in place of the encoder with the shipped adapter
-    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    reranker_ru: str = MULTILINGUAL
+    encoder_en: str = ENCODERS["en"]
+    encoder: str = ENCODERS["ru"]  # of Russian text, and of questions about it in either language
+    reranker: str = RERANKERS["en"]
+    reranker_ru: str = RERANKERS["ru"]
     parser: str = "compact"  # or "official", or a folder
     vectors: Path | None = None  # a word2vec file in place of the shipped vectors
     knowledgebot: Path | None = None  # folders in place of the shipped weights

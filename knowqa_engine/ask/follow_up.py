@@ -1,8 +1,11 @@
 """Spells out a question that leans on the asker's last one: "and when did it close?", "what about Ben?", "why?"."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
 
+from knowqa_engine.answer import Answer
+from knowqa_engine.ask.question import Question
 from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.en import following as english
 from knowqa_engine.language.lemmas import fold, lemma
@@ -19,6 +22,7 @@ MAX_OWN_TERMS = 4
 MAX_REFERENT_CHARS = 80
 
 _WORDS = {"en": english, "ru": russian}
+_PREPOSITIONS = english.PREPOSITIONS | russian.PREPOSITIONS
 _INTERROGATIVES = english.INTERROGATIVES | russian.INTERROGATIVES
 
 
@@ -39,12 +43,39 @@ def readings(question: str, last_question: str, last_answer: str, parser: Parser
     elif asks and not terms(rest):
         body = " ".join(word for word in last_question.split() if not _is_interrogative(word))
         spelled = [f"{rest.rstrip('? ')} {body}"]
-    elif opener.end() and not asks and len(words(rest)) <= MAX_OWN_TERMS:
-        subject = rest.rstrip("?. ")
-        spelled = [last_question.replace(topic, subject, 1) for topic in _topics(last_question, parser, parts=True)]
+    elif opener.end() and not asks and (len(words(rest)) <= MAX_OWN_TERMS or words(rest)[0] in _PREPOSITIONS):
+        spelled = _with_subject(rest.rstrip("?. "), last_question, parser)
+    elif opener.end():  # "and who pays?"
+        spelled = [f"{last_question.rstrip('?')}? {rest.rstrip('?')}?", question]
     else:
         return []
     return [each for each in dict.fromkeys(spelled) if len(each) <= MAX_QUESTION_CHARS]
+
+
+def likeliest(typed: str, answers: Iterable[tuple[Question, Answer]]) -> tuple[Question, Answer]:
+    """Of the readings in their order, the first with a sure answer, or else the best answered."""
+    tried = []
+    for meant, answer in answers:
+        if answer.text and answer.text in meant.text and answer.text not in typed:  # the last answer over again
+            answer = Answer(None, refusal="not_found")
+        tried.append((meant, answer))
+        if answer.text and not answer.unsure:
+            break
+    return max(tried, key=lambda pair: pair[1].confidence)
+
+
+def _with_subject(subject: str, last_question: str, parser: Parser) -> list[str]:
+    """Puts "in 2023" in place of "in 2024", or else adds it. Puts "Ben" in place of a noun phrase."""
+    marker = subject.partition(" ")[0]
+    if marker.lower() in _PREPOSITIONS:
+        same = re.compile(rf"(?i)\b{marker} [^?]*")
+        return [
+            same.sub(lambda _: subject, last_question)
+            if same.search(last_question)
+            else f"{last_question.rstrip('?')} {subject}?"
+        ]
+    replaced = [last_question.replace(topic, subject, 1) for topic in _topics(last_question, parser, parts=True)]
+    return [*replaced, f"{last_question.rstrip('?')}, {subject}?"]
 
 
 def _is_interrogative(word: str) -> bool:

@@ -12,7 +12,7 @@ from knowqa_engine.brain2text.lexicon import Lexicon
 from knowqa_engine.brain2text.mlsu import Statement, phrase_terms
 from knowqa_engine.language.reference import referents
 from knowqa_engine.language.tree import Tree
-from knowqa_engine.recall.index import context_of
+from knowqa_engine.recall.pieces import lead_of
 from knowqa_engine.records import Episode
 from knowqa_engine.store.derived import Kind, Rows
 
@@ -94,7 +94,7 @@ class Knowledge:
         return self._facts[at : at + 1]
 
     def _count(self, id: int, times: int) -> None:
-        everything = phrase_terms(context_of(self.episode(id)))
+        everything = phrase_terms(lead_of(self.episode(id)))
         model = self.told if self.episode(id).document is None else self.mlsus
         for number, statement in enumerate(self.statements(id)):
             by_word = statement.terms()

@@ -1,12 +1,13 @@
-"""From a question to an answer, through the paper's seven models."""
+"""From a question to its proposals, through the paper's seven models."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from knowqa_engine.answer import Answer, Citation
+from knowqa_engine.ask.proposal import PRIOR, Proposal, named
+from knowqa_engine.ask.question import Question
 from knowqa_engine.brain2text import support
 from knowqa_engine.brain2text.choice import Chosen, choose, cues_of
 from knowqa_engine.brain2text.composition import source_clause
@@ -16,30 +17,25 @@ from knowqa_engine.brain2text.knowledge import Knowledge
 from knowqa_engine.brain2text.mlsu import Mlsu
 from knowqa_engine.brain2text.question import SplitQuestion, split
 from knowqa_engine.brain2text.weights import Weights
+from knowqa_engine.language.terms import terms
 from knowqa_engine.models.registry import Models, load_once
 
-NAME = "brain2text"
-LEAST_ALTERNATIVE = 0.03
-# A heap of words is answered only if the answer is sure, as it is for "wifi password". Set on held-out questions.
-_LEAST_SENSE = -0.5
-_SURE = 0.5
 _LATER_FACTS = 4
-_SUPERSEDING_SHARE = 0.4  # of the earlier fact's confidence
+
+_Weighed = tuple[float, Filler]  # by Brain2Text's own estimate
 
 
-def answers(question: str, asker: str | None, knowledge: Sequence[Knowledge], models: Models) -> list[Answer]:
-    """What the documents say, then what each memory's told facts say."""
-    (sentences,) = models.parser.parse([question])
+def propose(question: Question, knowledge: Sequence[Knowledge], models: Models) -> list[Proposal]:
+    (sentences,) = models.parser.parse([question.text])
     if not sentences:
-        return [Answer(None, pipeline=NAME, refusal="not_found")]
-    search = _Search(split(sentences, asker), knowledge, models)
-    return [search.ask_documents(), *(search.ask_facts(each) for each in knowledge if len(each.told))]
-
-
-@dataclass(frozen=True)
-class _Scored:
-    filler: Filler
-    confidence: float
+        return []
+    search = _Search(split(sentences, question.asker), knowledge, models)
+    found = [search.ask_documents(), *(search.ask_facts(each) for each in knowledge if len(each.told))]
+    return [
+        search.proposal(*weighed, composed=not rank or weighed[1].chosen.episode.document is None)
+        for each in found
+        for rank, weighed in enumerate(each)
+    ]
 
 
 class _Search:
@@ -47,29 +43,45 @@ class _Search:
         self._question, self._knowledge, self._models = question, knowledge, models
         self._weights = load_once(Weights.load, models.settings.brain2text)
         self._sense = self._weights.questions.sense(question)
-        self._threshold = _SURE if self._sense < _LEAST_SENSE else float(self._weights.calibrator.threshold[0])
         self._cues = cues_of(question, knowledge, models.vectors)
         self._roles, self._parts = self._weights.questions.predict(question)
 
-    def ask_documents(self) -> Answer:
-        chosen = choose(self._cues, self._knowledge)
-        return self._answer(self._read(chosen), chosen)
+    def ask_documents(self) -> list[_Weighed]:
+        return self._read(choose(self._cues, self._knowledge))
 
-    def ask_facts(self, knowledge: Knowledge) -> Answer:
-        chosen = choose(self._cues, [knowledge], told=True)
+    def ask_facts(self, knowledge: Knowledge) -> list[_Weighed]:
         # Facts are read one at a time: two that disagree are not each half true.
-        read = (self._named(self._read([each])) for each in chosen)
-        readings = sorted((each[0] for each in read if each), key=lambda reading: -reading.confidence)
-        if readings and readings[0].confidence >= self._threshold:
-            latest = next(self._superseding(readings[0]), readings[0])
-            readings = [latest, *(each for each in readings if each.filler.chosen.mlsu != latest.filler.chosen.mlsu)]
-        return self._answer(readings, chosen)
+        found = [best for each in choose(self._cues, [knowledge], told=True) for best in self._read_fact([each])]
+        if found:
+            found += self._later(max(found, key=lambda pair: pair[0])[1])
+        return list({filler.chosen.mlsu: (chance, filler) for chance, filler in reversed(found)}.values())
+
+    def proposal(self, chance: float, filler: Filler, composed: bool) -> Proposal:
+        episode, sentence = filler.chosen.episode, filler.chosen.statement.sentence
+        mlsu = _holding(filler)
+        said, how = source_clause(sentence, mlsu) if mlsu else sentence.text, "the source clause"
+        if mlsu and composed:
+            said, how = self._composed(filler.chosen, mlsu)
+        fits = support.fits_kind(filler, self._question)
+        features = named("brain2text", sense=np.clip(self._sense, -3, 3), fits_kind=fits)
+        return Proposal(
+            "brain2text",
+            "phrase",
+            filler.text,
+            said,
+            (episode.cite(sentence.start, sentence.end, (filler.start, filler.end)),),
+            features | {PRIOR: math.log(chance / (1.0001 - chance))},
+            context=episode.speaker or episode.passage.place.heading or "",
+            about=self._topic(filler),
+            withdraws=support.is_denied(filler, self._question),
+            explanation=(*self._understood(), *self._reasons(filler), f"Sentence: {how}"),
+        )
 
     @cached_property
     def _describer(self) -> Describer:
         return Describer(self._question, self._cues, self._roles, self._parts, self._models.vectors)
 
-    def _read(self, chosen: Sequence[Chosen]) -> list[_Scored]:
+    def _read(self, chosen: Sequence[Chosen]) -> list[_Weighed]:
         if not chosen or self._question.kind == "polar":
             return []
         scene = self._describer.scene(chosen)
@@ -77,64 +89,38 @@ class _Search:
         found = [filler for filler in found if not support.repeats_question(filler, self._question)]
         if not found:
             return []
-        confidences = self._weights.calibrator.probabilities(np.stack([filler.signals for filler in found]))
-        return sorted(map(_Scored, found, confidences.tolist()), key=lambda reading: -reading.confidence)
+        chances = self._weights.calibrator.probabilities(np.stack([filler.signals for filler in found]))
+        return sorted(zip(chances.tolist(), found, strict=True), key=lambda pair: -pair[0])
 
-    def _named(self, readings: Sequence[_Scored]) -> list[_Scored]:
-        return [each for each in readings if not support.misses_a_name(each.filler, self._question)]
+    def _read_fact(self, chosen: Sequence[Chosen]) -> list[_Weighed]:
+        return [pair for pair in self._read(chosen) if not support.misses_a_name(pair[1], self._question)][:1]
 
-    def _superseding(self, earlier: _Scored) -> Iterator[_Scored]:
-        """Later facts about the same thing, latest first. A thing is put somewhere, then moved: the verb may differ."""
-        question, chosen = self._question, earlier.filler.chosen
-        required = {
-            term
-            for word, terms, covered in zip(question.informative, question.terms, earlier.filler.covered, strict=True)
-            if covered == 1 and not (word.upos == "VERB" and question.kind in ("where", "when"))
-            for term in terms
-        }
+    def _shared(self, filler: Filler) -> Iterator[int]:
+        """The informative words that its fact has. A thing is put somewhere, then moved: the verb may differ."""
+        question = self._question
+        for number, (word, covered) in enumerate(zip(question.informative, filler.covered, strict=True)):
+            if covered == 1 and not (word.upos == "VERB" and question.kind in ("where", "when")):
+                yield number
+
+    def _topic(self, filler: Filler) -> frozenset[str]:
+        if filler.chosen.episode.document is not None:
+            return frozenset(terms(filler.chosen.statement.sentence.text)).difference(terms(filler.text))
+        return frozenset(terms(" ".join(self._question.informative[number].form for number in self._shared(filler))))
+
+    def _later(self, earlier: Filler) -> Iterator[_Weighed]:
+        """From the last facts about the same thing."""
+        chosen = earlier.chosen
+        required = {term for number in self._shared(earlier) for term in self._question.terms[number]}
         later = sorted((id for id in chosen.knowledge.told.having(required) if id[0] > chosen.mlsu[0]), reverse=True)
         for id in later[:_LATER_FACTS]:
-            for reading in self._named(self._read(choose(self._cues, [chosen.knowledge], True, [id])))[:1]:
-                least = max(self._threshold, _SUPERSEDING_SHARE * earlier.confidence)
-                is_likely = reading.confidence >= least or support.is_denied(reading.filler, question)
-                if is_likely and support.fits_kind(reading.filler, question):
-                    yield reading
+            yield from self._read_fact(choose(self._cues, [chosen.knowledge], True, [id]))
 
-    def _answer(self, readings: Sequence[_Scored], chosen: Sequence[Chosen]) -> Answer:
-        best = next(iter(readings), None)
-        if not best or best.confidence < self._threshold or support.is_denied(best.filler, self._question):
-            closest = _closest([best.filler.chosen] if best else chosen)
-            return Answer(None, pipeline=NAME, explanation=self._understood(), refusal="not_found", closest=closest)
-        found, statement = self._plain(best), best.filler.chosen.statement
-        alternatives: list[Answer] = []
-        for reading in readings[1:]:
-            other = self._plain(reading)
-            is_new = not any(map(other.says_the_same, (found, *alternatives)))
-            if (
-                is_new
-                and other.confidence >= LEAST_ALTERNATIVE
-                and not support.is_denied(reading.filler, self._question)
-            ):
-                alternatives.append(other)
-        explanation = [*self._understood(), *self._reasons(best.filler)]
-        if mlsu := _holding(best.filler):
-            key = (*best.filler.chosen.mlsu[:2], statement.mlsus.index(mlsu))
-            composer = best.filler.chosen.knowledge.composer(key, self._models.settings.brain2text_training)
-            composed = composer.compose(key, statement.sentence, mlsu)
-            found = replace(found, sentence=composed.sentence)
-            fault = composed.fault
-        else:
-            fault = "an answer that spans two MLSUs"
-        explanation.append(f"Sentence: the source clause, to avoid {fault}" if fault else "Sentence: composed")
-        return replace(found, alternatives=tuple(alternatives), explanation=tuple(explanation))
-
-    def _plain(self, reading: _Scored) -> Answer:
-        """With the source's own clause."""
-        filler, sentence = reading.filler, reading.filler.chosen.statement.sentence
-        citation = filler.chosen.episode.cite(sentence.start, sentence.end, (filler.start, filler.end))
-        mlsu = _holding(filler)
-        said = source_clause(sentence, mlsu) if mlsu else sentence.text
-        return Answer(filler.text, said, reading.confidence, NAME, (citation,))
+    def _composed(self, chosen: Chosen, mlsu: Mlsu) -> tuple[str, str]:
+        """The sentence, and how it was made."""
+        key = (*chosen.mlsu[:2], chosen.statement.mlsus.index(mlsu))
+        composer = chosen.knowledge.composer(key, self._models.settings.brain2text_training)
+        composed = composer.compose(key, chosen.statement.sentence, mlsu)
+        return composed.sentence, f"the source clause, to avoid {composed.fault}" if composed.fault else "composed"
 
     def _understood(self) -> tuple[str, ...]:
         asking, telling = (
@@ -156,12 +142,6 @@ class _Search:
             if weight or strength == 1
         )
         return [f"MLSU: [{words[mlsu.verb].form}; {context}]", f"Information weights: {listed}"]
-
-
-def _closest(chosen: Sequence[Chosen]) -> Citation | None:
-    return next(
-        (each.episode.cite(each.statement.sentence.start, each.statement.sentence.end) for each in chosen), None
-    )
 
 
 def _holding(filler: Filler) -> Mlsu | None:

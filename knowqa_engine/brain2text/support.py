@@ -1,4 +1,4 @@
-"""Rules by which a likely phrase is still no answer. The training questions hold too few such cases to learn from."""
+"""What the parse says against a likely phrase."""
 
 from knowqa_engine.brain2text.filling import Filler
 from knowqa_engine.brain2text.mlsu import phrase_terms

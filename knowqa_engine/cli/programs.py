@@ -6,7 +6,17 @@ from pathlib import Path
 import click
 
 # In the order they depend on each other.
-TRAINED_PARTS = ("vectors", "parser", "reader_ru", "knowledgebot", "confidence", "brain2text")
+TRAINED_PARTS = (
+    "vectors",
+    "parser",
+    "reader_ru",
+    "knowledgebot",
+    "brain2text",
+    "encoders",
+    "rerankers",
+    "fusion",
+    "confidence",
+)
 
 
 @click.command()
@@ -22,7 +32,7 @@ def fetch() -> None:
     """Download and convert the models now. After that, no network is needed."""
     from bot import voice
     from bot.settings import VoiceSettings
-    from knowqa_engine.local.answering import fetch as fetch_models
+    from knowqa_engine.local.preloading import fetch as fetch_models
     from knowqa_engine.models.registry import Models
     from knowqa_engine.settings import Settings
 

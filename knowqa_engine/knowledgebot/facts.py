@@ -4,77 +4,68 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from knowqa_engine.answer import Answer, Citation
-from knowqa_engine.knowledgebot.contrast import contrast
+from knowqa_engine.answer import Citation
+from knowqa_engine.ask.question import Question
 from knowqa_engine.knowledgebot.encoding import SUBJECT, encode
 from knowqa_engine.knowledgebot.episodic import FOLLOWING, EpisodicMemory, Trace, is_content
-from knowqa_engine.knowledgebot.guesses import is_analogy, is_guess
+from knowqa_engine.knowledgebot.guesses import is_guess
 from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.outcomes import MAX_HOPS, Conclusion
-from knowqa_engine.knowledgebot.question import is_personal, kind_of, may_be_polar, question_words
+from knowqa_engine.knowledgebot.question import is_personal, question_words
 from knowqa_engine.knowledgebot.triplet import Mention
-from knowqa_engine.language.detection import question_language
 from knowqa_engine.language.en import closed as english
 from knowqa_engine.language.ru import closed as russian
 from knowqa_engine.language.segment import Span, sentence_spans
-from knowqa_engine.models.calibration import ASSETS
+from knowqa_engine.models.catalogue import knowledgebot_folder
 from knowqa_engine.models.registry import Models, load_once
-from knowqa_engine.reading.phrases import PIPELINE
 from knowqa_engine.records import Episode
 
 if TYPE_CHECKING:
     from knowqa_engine.knowledgebot.network.model import Network
 
+VERDICTS = ("yes", "no", "maybe")
+
 _CLOSED = {"en": english, "ru": russian}
 _CLOCK_PREPOSITIONS = ("at", "в")
 _PLAIN_MARKERS = {"", *english.PLAIN_PLACE_MARKERS, *russian.PLAIN_PLACE_MARKERS}
-_SURELY_POLAR = 0.97  # of a verdict on words such as "bins out tonight?"
 _ANTECEDENT_REACH = 20  # triplets with the same head
 
 
 @dataclass(frozen=True)
 class Reasoned:
-    """`answer.text` is None for the outcomes "unknown" and "read"; the citations then say where to read."""
+    """`text` is None for the outcomes "unknown", "guess" and "read". The citations of the last say where to read."""
 
     outcome: str
     probability: float
-    answer: Answer
-    source: Episode | None  # the fact that says the answer
     attention: dict[Episode, float]  # for each candidate fact, its highest probability at any hop
+    steps: tuple[str, ...] = ()
+    text: str | None = None
+    citations: tuple[Citation, ...] = ()
+    said: Citation | None = None  # the one that says the answer
     hops: int = 0
-    differs: bool = False  # the question names something other than the chain does
     may_be_corrected: bool = False
-
-
-def weights_folder(models: Models) -> Path:
-    return models.settings.knowledgebot or ASSETS / "knowledgebot"
 
 
 def load_network(models: Models) -> "Network":
     from knowqa_engine.knowledgebot.network.model import Network
 
-    return load_once(Network.load, weights_folder(models), models.vectors.dim, models.device)
+    return load_once(Network.load, knowledgebot_folder(models.settings), models.vectors.dim, models.device)
 
 
-def reason(
-    question: str, asker: str | None, memory: EpisodicMemory, models: Models, max_hops: int = MAX_HOPS
-) -> Reasoned | None:
-    """None if no fact shares a word with the question."""
-    words = question_words(question, asker)
+def reason(question: Question, memory: EpisodicMemory, models: Models, max_hops: int = MAX_HOPS) -> Reasoned:
+    words = question_words(question.text, question.asker)
     candidates = memory.candidates(base for _, base in words if is_content(base))
-    if is_personal(question):
-        candidates = [each for each in candidates if not _is_anothers(memory.episodes[each.position[0]], asker)]
+    if is_personal(question.text):
+        candidates = [each for each in candidates if not is_anothers(memory.episodes[each.position[0]], question)]
     if not candidates:
-        return None
+        return Reasoned("unknown", 1.0, {})
     encoded, vocabulary = encode(words, candidates, memory)
     conclusion = load_network(models).conclude(encoded, models.vectors.embed(vocabulary), max_hops)
     chain = [candidates[number] for number in conclusion.chain]
-    is_unsure = kind_of(question) or conclusion.probability < _SURELY_POLAR
-    if conclusion.outcome in ("yes", "no", "maybe") and is_unsure and not may_be_polar(question):
-        conclusion = replace(conclusion, outcome="read")  # "price of a ticket?" wants no verdict
+    if conclusion.outcome in VERDICTS and question.kind not in ("polar", "topic"):
+        conclusion = replace(conclusion, outcome="read")
     if conclusion.outcome in ("yes", "no") and _is_walk(chain, {base for _, base in words}):
         # Doubt about which of several walks to take is no doubt about the verdict.
         conclusion = replace(conclusion, probability=conclusion.answer_probability)
@@ -85,19 +76,13 @@ def reason(
     by_attention = sorted(zip(conclusion.attention, candidates, strict=True), key=lambda pair: pair[0])
     attention = {memory.episodes[trace.position[0]]: probability for probability, trace in by_attention}
     if is_guess(conclusion, chain, words, memory):
-        return Reasoned("unknown", 1.0, Answer(None, explanation=(*steps, "that would be a guess")), None, attention)
+        return Reasoned("guess", 1.0, attention, (*steps, "that would be a guess"))
     if conclusion.outcome == "unknown":
-        return Reasoned("unknown", conclusion.probability, Answer(None, explanation=steps), None, attention)
-    if conclusion.outcome == "mention" and is_analogy(chain):
-        steps += ("nobody said so: it is inferred from another thing of the same kind",)
+        return Reasoned("unknown", conclusion.probability, attention, steps)
     text, citations, said = _worded(conclusion, chain, memory, question)
-    answer = Answer(text, said.quote, conclusion.probability, PIPELINE, citations, explanation=steps)
-    source = memory.episodes[said.episode]
-    differs = contrast(question, asker, {each.episode for each in citations}, memory, models.vectors).is_marked
-    doubts = differs, _may_be_corrected(chain[-1], memory)
-    return Reasoned(
-        conclusion.outcome, conclusion.probability, answer, source, {source: 0.0} | attention, len(chain), *doubts
-    )
+    attention = {memory.episodes[said.episode]: 0.0} | attention
+    found = text, citations, said, len(chain), _may_be_corrected(chain[-1], memory)
+    return Reasoned(conclusion.outcome, conclusion.probability, attention, steps, *found)
 
 
 def _may_be_corrected(trace: Trace, memory: EpisodicMemory) -> bool:
@@ -120,13 +105,14 @@ def _is_walk(chain: Sequence[Trace], asked: set[str]) -> bool:
     return len(chain) > 1 and len(ends) > 1 and all(one & other for one, other in pairwise(named))
 
 
-def _is_anothers(fact: Episode, asker: str | None) -> bool:
+def is_anothers(fact: Episode, question: Question) -> bool:
     """Whether somebody else told it of themselves. The words of names cannot tell Anna from Anna Lee; speakers can."""
+    asker = question.asker
     return fact.speaker != asker and is_personal(fact.text) and not (asker and asker.lower() in fact.text.lower())
 
 
 def _worded(
-    conclusion: Conclusion, chain: Sequence[Trace], memory: EpisodicMemory, question: str
+    conclusion: Conclusion, chain: Sequence[Trace], memory: EpisodicMemory, question: Question
 ) -> tuple[str | None, tuple[Citation, ...], Citation]:
     """The answer's text, the chain of facts, and the sentence that says the answer."""
     cited = {(citation.episode, citation.quote): citation for trace in chain for citation in _cite(trace, memory)}
@@ -136,12 +122,12 @@ def _worded(
         mention = trace.triplet.mentions[slot - SUBJECT]
         together = _said_together(trace, slot - SUBJECT, memory) if conclusion.outcome == "mention" else []
         if source := _source(trace, mention, memory):
-            if source == trace and conclusion.outcome == "mention" and kind_of(question) == "where":
+            if source == trace and conclusion.outcome == "mention" and question.kind == "where":
                 together += _placed(trace, mention)
             said = _quote(source, memory, [mention, *together] if source == trace else [mention])
             cited[said.episode, said.quote] = said
         named.append(said.quote[slice(*said.highlight)] if source and said.highlight else mention.text)
-    closed, members = _CLOSED[question_language(question)], list(dict.fromkeys(named))
+    closed, members = _CLOSED[question.language], list(dict.fromkeys(named))
     match conclusion.outcome:
         case "mention" | "list":
             text = ", ".join(members) or closed.WORDS["nothing"]

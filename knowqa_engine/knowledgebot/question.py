@@ -2,9 +2,7 @@
 
 from knowqa_engine.knowledgebot.encoding import QuestionWord
 from knowqa_engine.knowledgebot.openie.mentions import person
-from knowqa_engine.language.en import interrogatives as english
 from knowqa_engine.language.en.grammar import GRAMMAR as ENGLISH
-from knowqa_engine.language.interrogatives import interrogatives
 from knowqa_engine.language.lemmas import fold, lemma
 from knowqa_engine.language.ru.grammar import GRAMMAR as RUSSIAN
 from knowqa_engine.language.tokens import token_spans
@@ -27,15 +25,3 @@ def question_words(question: str, asker: str | None) -> list[QuestionWord]:
 def is_personal(question: str) -> bool:
     """Whether it says "I", "me" or "my"."""
     return any(base == "i" for _, base in question_words(question, None))
-
-
-def kind_of(question: str) -> str | None:
-    """What its first question word asks for: "where", "count" and so on."""
-    found = interrogatives([form for form, _ in question_words(question, None)])
-    return next((kind for kind, _ in found), None)
-
-
-def may_be_polar(question: str) -> bool:
-    """Whether it could ask for yes or no. Russian does so with no change to a statement's words."""
-    first = next((base for _, base in question_words(question, None)), "")
-    return first in english.POLAR.split() or not (kind_of(question) or first.isascii())

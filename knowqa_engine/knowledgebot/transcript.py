@@ -2,27 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from knowqa_engine.knowledgebot.question import is_personal
 from knowqa_engine.language.segment import sentence_spans
-from knowqa_engine.models.reader import Reader
-from knowqa_engine.models.spec import ModelSpec
+from knowqa_engine.models.loading import Transformer
+from knowqa_engine.models.reader import read
 from knowqa_engine.models.token_scores import ScoredSpan
 from knowqa_engine.records import Episode
-from knowqa_engine.settings import MULTILINGUAL
-
-BASES = {"en": "deepset/tinyroberta-squad2", "ru": MULTILINGUAL}
 
 
 @dataclass(frozen=True)
 class Finding:
     episode: Episode
-    read: ScoredSpan  # in the episode's text
-
-
-def reader_spec(folder: Path, language: str) -> ModelSpec:
-    return ModelSpec(BASES[language], "spans", str(folder / f"reader_{language}.safetensors"))
+    scored: ScoredSpan  # in the episode's text
 
 
 def spoken(text: str, speaker: str | None) -> str:
@@ -40,7 +32,7 @@ def transcript(messages: Sequence[tuple[str, str | None]]) -> tuple[str, list[in
     return whole.rstrip(), starts
 
 
-def read_facts(reader: Reader, question: str, asker: str | None, facts: Sequence[Episode]) -> list[Finding]:
+def read_facts(reader: Transformer, question: str, asker: str | None, facts: Sequence[Episode]) -> list[Finding]:
     """The best spans, best first."""
     text, starts = transcript([(fact.text, fact.speaker) for fact in facts])
     allowed = [
@@ -49,8 +41,8 @@ def read_facts(reader: Reader, question: str, asker: str | None, facts: Sequence
         for first, last in sentence_spans(fact.text)
     ]
     found = []
-    for read in reader.read(spoken(question, asker), text, allowed):
-        number = sum(start <= read.span[0] for start in starts) - 1
-        span = read.span[0] - starts[number], read.span[1] - starts[number]
-        found.append(Finding(facts[number], replace(read, span=span)))
+    for scored in read(reader, spoken(question, asker), text).best_spans(text, allowed):
+        number = sum(start <= scored.span[0] for start in starts) - 1
+        span = scored.span[0] - starts[number], scored.span[1] - starts[number]
+        found.append(Finding(facts[number], replace(scored, span=span)))
     return found

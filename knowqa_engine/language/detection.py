@@ -21,7 +21,7 @@ def language_of(text: str) -> str:
 
 def question_language(question: str) -> str:
     """By its first function word, since most of a question may be a foreign name."""
-    for word in words(question):
+    for word in words(_LATIN_ACRONYM.sub("", question)):  # "IT" and "US" would pass for function words
         if len(word) == 1 or word in ("the", "of"):  # these stand in names too: "Петр I", "The Beatles"
             continue
         if word in russian.STOP_WORDS:
@@ -33,6 +33,4 @@ def question_language(question: str) -> str:
 
 def message_language(message: str) -> str | None:
     """The language to reply in. None if the message has no letters of either, so that the user's locale can decide."""
-    if not _LETTER.search(message):
-        return None
-    return question_language(_LATIN_ACRONYM.sub("", message))  # "IT" and "US" would pass for function words
+    return question_language(message) if _LETTER.search(message) else None

@@ -11,7 +11,7 @@ FILLERS = frozenset(terms(f"{english.FILLERS} {russian.FILLERS}"))
 REVERSALS = frozenset(terms(f"{english.REVERSALS} {russian.REVERSALS}"))
 
 _HOW_TO = re.compile(f"{english.HOW_TO}|{russian.HOW_TO}", re.VERBOSE)
-_PURPOSE = re.compile(f"{english.PURPOSE}|{russian.PURPOSE}")
+_LISTING = re.compile(f"{english.LISTING}|{russian.LISTING}")
 _WANTS = {re.compile(cue): names for cue, names in (english.WANTS | russian.WANTS).items()}
 _GROUPS = [frozenset(terms(line)) for line in (english.SYNONYMS + russian.SYNONYMS).splitlines()]
 _SYNONYMS = {term: group.union(*(other for other in _GROUPS if term in other)) for group in _GROUPS for term in group}
@@ -27,9 +27,8 @@ def task_of(question: str) -> str | None:
     return f"{plain[: asking.start()]} {verb} {plain[asking.end() :]}"
 
 
-def states_a_purpose(sentence: str) -> bool:
-    """Whether it begins as instructions do: "To reset your password, …"."""
-    return bool(_PURPOSE.match(sentence))
+def wants_a_list(question: str) -> bool:
+    return bool(_LISTING.search(" ".join(words(question))))
 
 
 def wanted(question: str) -> frozenset[str]:
@@ -54,9 +53,3 @@ def is_among(term: str, found: Set[str]) -> bool:
 def other_stems(term: str) -> list[str]:
     """What other forms of the same Russian word may have been stemmed to."""
     return [] if term.isascii() else [re.sub(old, new, term, count=1) for old, new in russian.STEM_CHANGES]
-
-
-def is_verb(word: str, question: str, after_subject: bool) -> bool:
-    return bool(
-        re.fullmatch(russian.VERB, word) or (after_subject and re.search(english.VERB_FOLLOWS, question.lower()))
-    )

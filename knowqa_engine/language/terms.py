@@ -35,5 +35,20 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """The stems of the content words, in order. Each stemmer leaves the other's alphabet alone."""
-    stems = _stemmers.english.stemWords([word for word in words(text) if word not in STOP_WORDS])
+    return _stems([word for word in words(text) if word not in STOP_WORDS], text)
+
+
+def terms_in_place(text: str) -> list[str]:
+    """The same with "" for each stop word, which shows what stands next to what."""
+    return _stems([word * (word not in STOP_WORDS) for word in words(text)], text)
+
+
+def _stems(found: list[str], text: str) -> list[str]:
+    stems = _stemmers.english.stemWords(found)
     return stems if text.isascii() else _stemmers.russian.stemWords(stems)
+
+
+def agree(one: str, other: str) -> bool:
+    """Whether one text's terms are all in the other."""
+    ours, theirs = (set(terms(text) or words(text)) for text in (one, other))
+    return ours <= theirs or theirs <= ours

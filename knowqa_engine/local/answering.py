@@ -1,95 +1,87 @@
-"""Answers a question from a memory and its libraries, with the pipeline that was asked for."""
+"""A question's way through a memory and its libraries: understand, recall, propose, score, decide."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import reduce
 
 from knowqa_engine.answer import Answer, Citation, Pipeline
-from knowqa_engine.ask.precedence import reconcile
+from knowqa_engine.ask.decide import Scored, decide
+from knowqa_engine.ask.proposal import Proposal
+from knowqa_engine.ask.question import Question, understand
+from knowqa_engine.ask.scorer import Scorer, features_of
+from knowqa_engine.ask.spelling import Speller
+from knowqa_engine.knowledgebot import answerer as knowledgebot
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
-from knowqa_engine.knowledgebot.evidence import answer_from_facts
-from knowqa_engine.knowledgebot.facts import load_network
-from knowqa_engine.knowledgebot.question import is_personal
-from knowqa_engine.local import texts
 from knowqa_engine.local.consolidation import Consolidation
 from knowqa_engine.local.index_cache import IndexCache, MemoryIndex
-from knowqa_engine.local.readers import encoder_spec, specs
-from knowqa_engine.models.loading import fetch_transformer
-from knowqa_engine.models.registry import Models
-from knowqa_engine.recall.search import recall
-
-# `auto` asks Knowledgebot first: it is the more accurate and the faster. Below the first confidence it also asks
-# Brain2Text, whose answer it takes from the second on.
-DOUBTFUL = 0.2
-CONVINCING = 0.7
-# Brain2Text's first question loads all that it learned, which takes about a second for each 600,000 characters.
-MAX_CONSULTED_CHARS = 400_000
-
-
-def warm_up(models: Models) -> None:
-    """Loads the English models. The others take as much memory again, so they wait for Russian to be met."""
-    for spec in specs(models, "en"):
-        models.transformer(spec)
-    models.parser.load("en")
-    load_network(models)
-
-
-def fetch(models: Models) -> None:
-    """Downloads and converts every model, so that no later question needs the network."""
-    settings = models.settings
-    fetch_transformer(encoder_spec(settings), models.device, settings.cache_dir)
-    for language in ("en", "ru"):
-        for spec in specs(models, language):
-            fetch_transformer(spec, models.device, settings.cache_dir)
-        models.parser.load(language)
+from knowqa_engine.models.registry import Models, load_once
+from knowqa_engine.reading import answerer as reading
+from knowqa_engine.recall.index import TextIndex
+from knowqa_engine.recall.lookup import look_up
+from knowqa_engine.recall.search import RERANKED, Search
+from knowqa_engine.tables import cells
 
 
 @dataclass(frozen=True)
 class Answering:
     memory: str
     visible: Sequence[MemoryIndex]
-    asker: str | None
     indexes: IndexCache
     consolidation: Consolidation
     models: Models
 
-    def answer(self, question: str, pipeline: Pipeline) -> Answer:
+    def understand(self, text: str, asker: str | None = None) -> Question:
+        return understand(text, asker, Speller([each.vocabulary for each in self._texts], lambda: self.models.vectors))
+
+    def recall(self, question: Question, depth: int = RERANKED) -> Search:
+        return Search(question, self._texts, self.models, depth)
+
+    def search(self, query: str, limit: int) -> list[Citation]:
+        search = self.recall(self.understand(query), max(limit, RERANKED))
+        hits = search.hits if len(search.hits) >= limit else search.reranked(search.candidates[:limit])
+        return [self._in_library(hit.piece.cite()) for hit in hits[:limit]]
+
+    def answer(self, question: Question, pipeline: Pipeline) -> Answer:
         if not self.visible:
             return Answer(None, refusal="empty_memory")
+        scorer, proposals = load_once(Scorer.load), self.proposals(question, pipeline)
+        chances = scorer.probabilities([features_of(each, question) for each in proposals])
+        sources: dict[tuple[bool, str | None], list[Scored]] = {(False, None): []}
+        for proposal, chance in zip(map(self._with_libraries, proposals), chances, strict=True):
+            is_told = proposal.citations[0].document is None
+            source = is_told, proposal.citations[0].library if is_told else None
+            sources.setdefault(source, []).append(Scored(proposal, chance))
+        return decide(question, list(sources.values()), scorer.threshold)
+
+    def proposals(self, question: Question, pipeline: Pipeline) -> list[Proposal]:
         if pipeline == "brain2text":
             return self._brain2text(question)
-        answer = self._knowledgebot(question)
-        is_small = sum(index.state.chars for index in self.visible) <= MAX_CONSULTED_CHARS
-        if pipeline == "auto" and is_small and _is_doubtful(answer):
-            second = self._brain2text(question)
-            if second.confidence >= CONVINCING and all(each.document for each in second.citations):
-                return second
-        return answer
-
-    def _knowledgebot(self, question: str) -> Answer:
-        answers = [texts.answer_from_text(question, [index.documents for index in self.visible], self.models)]
+        search, proposals = self.recall(question), []
+        if any(index.documents.pieces for index in self.visible):
+            proposals += reading.propose(search) + cells.propose(search)
         for index in self.visible:
-            if index.facts.entries:
+            if index.facts.pieces:
                 self._learn(index)
                 with self.indexes.view(index, EpisodicMemory) as episodic:
-                    answer = answer_from_facts(question, self.asker, episodic, self.models)
-                # A fact may have the words in another form or language. But only the network knows who "I" is.
-                if answer is None and answers[0].text is None and not is_personal(question):
-                    answer = texts.answer_from_text(question, [index.facts], self.models)
-                answers += filter(None, [answer])
-        return self._reconciled(answers)
+                    proposals += knowledgebot.propose(search, episodic)
+        return proposals
 
-    def _brain2text(self, question: str) -> Answer:
+    @property
+    def _texts(self) -> list[TextIndex]:
+        return [part for index in self.visible for part in (index.documents, index.facts) if part.pieces]
+
+    def _brain2text(self, question: Question) -> list[Proposal]:
         from knowqa_engine.brain2text import pipeline
         from knowqa_engine.brain2text.knowledge import Knowledge
 
         for index in self.visible:
-            self._learn(index, [hit.episode.id for hit in recall(question, [index.documents]).hits])
+            weights = look_up(question, question.language, [index.documents], self.models).searched
+            found = index.documents.by_words(weights, question.language, RERANKED)
+            self._learn(index, [piece.episode.id for piece, _ in found])
         with ExitStack() as stack:
             in_lock_order = sorted(self.visible, key=lambda index: index.state.id)
             knowledge = [stack.enter_context(self.indexes.view(index, Knowledge)) for index in in_lock_order]
-            return self._reconciled(pipeline.answers(question, self.asker, knowledge, self.models))
+            return pipeline.propose(question, knowledge, self.models)
 
     def _learn(self, index: MemoryIndex, passages: Sequence[int] = ()) -> None:
         """Consolidates now what this question cannot do without. Facts are behind only after a removal or a kill."""
@@ -98,26 +90,12 @@ class Answering:
         if (passages and self.consolidation.learn_passages(name, passages)) or learned:
             self.indexes.refresh(index.state)
 
-    def _reconciled(self, answers: Sequence[Answer]) -> Answer:
-        return reduce(reconcile, map(self._with_libraries, answers))
+    def _with_libraries(self, proposal: Proposal) -> Proposal:
+        citations = tuple(map(self._in_library, proposal.citations))
+        return replace(proposal, citations=citations, passage=proposal.passage and self._in_library(proposal.passage))
 
-    def _with_libraries(self, answer: Answer) -> Answer:
-        libraries = [index for index in self.visible if index.state.name != self.memory]
-
-        def named(citation: Citation) -> Citation:
-            holder = next((each.state.name for each in libraries if citation.episode in each), None)
-            return replace(citation, library=holder)
-
-        if not libraries:
-            return answer
-        return replace(
-            answer,
-            citations=tuple(map(named, answer.citations)),
-            closest=answer.closest and named(answer.closest),
-            alternatives=tuple(map(self._with_libraries, answer.alternatives)),
+    def _in_library(self, citation: Citation) -> Citation:
+        libraries = (
+            each.state.name for each in self.visible if each.state.name != self.memory and citation.episode in each
         )
-
-
-def _is_doubtful(answer: Answer) -> bool:
-    """Only an answer from documents. A refusal stands: Brain2Text is the quicker to take a near miss for an answer."""
-    return answer.text is not None and answer.confidence < DOUBTFUL and all(each.document for each in answer.citations)
+        return replace(citation, library=next(libraries, None))

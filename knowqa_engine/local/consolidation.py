@@ -1,25 +1,34 @@
-"""Slow learning: parses stored episodes and keeps what is derived from them."""
+"""Slow learning: encodes and parses stored episodes, and keeps what is derived from them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
+from functools import partial
+
+import sqlalchemy as sa
 
 from knowqa_engine.brain2text.mlsu import extract_mlsus
+from knowqa_engine.documents import Progress
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.ud import Sentence
+from knowqa_engine.local import versions
 from knowqa_engine.local.index_cache import IndexCache
 from knowqa_engine.models.registry import Models
-from knowqa_engine.pacing import give_way
+from knowqa_engine.pacing import give_way, quiet_for
+from knowqa_engine.recall.encoders import Encoder
+from knowqa_engine.recall.pieces import pieces_of
 from knowqa_engine.records import CONTEXT_FACTS, Episode
-from knowqa_engine.store import derived, memories
+from knowqa_engine.store import derived, memories, vectors
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.derived import Derived
 from knowqa_engine.store.memories import MemoryState
 
-# Raise it when the rules that derive triplets or MLSUs change. Stored rows are then derived again.
-RULES_VERSION = 2
 BATCH_CHARS = 20_000
+# Further down a table, rows are alike in meaning and are told apart by their words. Vectors would only take room.
+ENCODED_ROWS = 2000
+_ENCODED_TOGETHER = 16  # pieces
+_QUIET_SECONDS = 1.0
 
 
 class Consolidation:
@@ -32,21 +41,37 @@ class Consolidation:
 
     @property
     def version(self) -> str:
-        return f"{self._models.parser.version}/{RULES_VERSION}"
+        return versions.of_parses(self._models)
 
     def behind(self) -> list[str]:
         """The memories that have something to learn."""
         with self._database.read() as connection:
-            return derived.memories_behind(connection, self.version)
+            return derived.memories_behind(connection, self.version, versions.of_vectors(self._models))
 
-    def run(self, memory: str) -> None:
-        """Returns when everything in the memory is learned."""
-        while self.step(memory):
-            pass
+    def run(self, names: Sequence[str], progress: Progress | None = None) -> None:
+        """Returns when everything in these memories is learned."""
+        total = self._steps_left(names) if progress else 0
+        for memory in names:
+            while self.step(memory):
+                if progress and total:
+                    progress(max(total - self._steps_left(names), 0), total)
 
     def step(self, memory: str, max_chars: int = BATCH_CHARS) -> bool:
-        """Learns one batch, facts first. False if there was nothing to learn."""
-        return self.learn_facts(memory) or self.learn_passages(memory, max_chars=max_chars)
+        """Learns one batch of what questions need most. False if there was nothing to learn."""
+        return (
+            self.learn_facts(memory)
+            or self.learn_vectors(memory, max_chars)
+            or self.learn_passages(memory, max_chars=max_chars)
+        )
+
+    def learn_vectors(self, memory: str, max_chars: int) -> bool:
+        version = versions.of_vectors(self._models)
+        with self._database.read() as connection:
+            batch = vectors.pending(connection, memory, version, max_chars)
+        if batch.episodes:
+            contents = self._encoded(batch.episodes)
+            self._indexes.refresh(self._save(memory, batch, partial(vectors.save, contents=contents, version=version)))
+        return bool(batch.episodes)
 
     def learn_facts(self, memory: str) -> bool:
         """Learns all told facts, in order, since a pronoun may refer to the one before."""
@@ -62,30 +87,54 @@ class Consolidation:
                 earlier = [triplet for told in history[-CONTEXT_FACTS:] for triplet in told]
                 history.append(extract(sentences, episode.speaker, earlier))
                 results.append(_derived(episode, sentences, history[-1]))
-            self._save(memory, batch, results)
+            self._save(memory, batch, partial(derived.save, results=results, version=self.version))
             worked = True
 
     def learn_passages(self, memory: str, only: Collection[int] | None = None, max_chars: int = BATCH_CHARS) -> bool:
-        """Passages get no triplets: Knowledgebot's reader answers from their text."""
+        """Passages get no triplets: the reader answers from their text."""
         with self._database.read() as connection:
             batch = derived.pending_passages(connection, memory, self.version, max_chars, only)
         if batch.episodes:
             parsed = zip(batch.episodes, self._parse(batch.episodes), strict=True)
-            state = self._save(memory, batch, [_derived(each, sentences) for each, sentences in parsed])
+            results = [_derived(each, sentences) for each, sentences in parsed]
+            state = self._save(memory, batch, partial(derived.save, results=results, version=self.version))
             give_way()
             self._indexes.refresh(state)
         return bool(batch.episodes)
 
+    def _steps_left(self, names: Sequence[str]) -> int:
+        wanted = self.version, versions.of_vectors(self._models)
+        with self._database.read() as connection:
+            return sum(derived.steps_left(connection, memory, *wanted) for memory in names)
+
+    def _encoded(self, episodes: Sequence[Episode]) -> dict[int, bytes]:
+        contents = dict.fromkeys((episode.id for episode in episodes), b"")
+        pieces = [
+            piece for each in episodes if (each.passage.place.row or 0) <= ENCODED_ROWS for piece in pieces_of(each)
+        ]
+        for language in {piece.language for piece in pieces}:
+            alike = [piece for piece in pieces if piece.language == language]
+            while alike:
+                give_way()
+                # Several take every core. One takes only this thread, which can give way.
+                count = _ENCODED_TOGETHER if quiet_for(_QUIET_SECONDS) else 1
+                some, alike = alike[:count], alike[count:]
+                for piece, vector in zip(some, Encoder(self._models, language).pieces(some), strict=True):
+                    contents[piece.episode.id] += vector.tobytes()
+        return contents
+
     def _parse(self, episodes: Sequence[Episode]) -> list[list[Sentence]]:
         return self._models.parser.parse([episode.text for episode in episodes])
 
-    def _save(self, memory: str, batch: derived.Batch, results: Sequence[Derived]) -> MemoryState:
+    def _save(
+        self, memory: str, batch: derived.Batch, save: Callable[[sa.Connection, MemoryState], None]
+    ) -> MemoryState:
         give_way()
         with self._database.write() as connection:
             state = memories.lock(connection, memory)
             # After a removal the batch may hold words that are gone. It stays pending, and is read again.
             if state.removals == batch.removals:
-                derived.save(connection, state, results, self.version)
+                save(connection, state)
         return state
 
 

@@ -6,7 +6,8 @@ from knowqa_engine import limits
 from knowqa_engine.engine import Engine
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.triplet import Triplet
-from knowqa_engine.local import answering
+from knowqa_engine.local import preloading
+from knowqa_engine.local.answering import Answering
 from knowqa_engine.local.background import Background
 from knowqa_engine.local.consolidation import Consolidation
 from knowqa_engine.local.index_cache import IndexCache
@@ -25,7 +26,7 @@ class LocalEngine(Engine):
     def __init__(self, url: str, settings: Settings) -> None:
         self.database = Database(url)
         self.models = Models(settings)
-        self.indexes = IndexCache(self.database, settings.cache_chars)
+        self.indexes = IndexCache(self.database, self.models)
         self.consolidation = Consolidation(self.database, self.indexes, self.models)
         self.background: Background | Jobs
         if self.database.is_sqlite:
@@ -37,6 +38,10 @@ class LocalEngine(Engine):
 
     def memory(self, name: str) -> LocalMemory:
         return LocalMemory(name, self)
+
+    def answering(self, memory: str) -> Answering:
+        """From the memory and its libraries as they are now."""
+        return Answering(memory, self.indexes.visible(memory), self.indexes, self.consolidation, self.models)
 
     def memories(self) -> list[str]:
         with self.database.read() as connection:
@@ -56,7 +61,7 @@ class LocalEngine(Engine):
             chats.save(connection, chat)
 
     def warm_up(self) -> None:
-        answering.warm_up(self.models)
+        preloading.warm_up(self.models)
 
     def close(self) -> None:
         self.background.close()

@@ -6,18 +6,22 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import ClassVar, Protocol, TypeVar, cast
 
+import numpy as np
 import sqlalchemy as sa
 
-from knowqa_engine.local import heap
+from knowqa_engine.local import heap, versions
+from knowqa_engine.models.registry import Models
+from knowqa_engine.recall.encoders import STORED
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.records import Episode
-from knowqa_engine.store import derived, episodes, memories
+from knowqa_engine.store import derived, episodes, memories, vectors
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.memories import MemoryState
 
 # Weights are in characters of indexed documents, which take about 16 bytes each.
 _EMPTY_INDEX = 10_000
 _FACT = 40  # besides its characters
+_VECTOR = 120
 _VIEW = {"triplets": 120, "mlsus": 2}  # for each fact, and for each character
 _TRIM_EVERY = 500_000
 
@@ -38,7 +42,8 @@ AnyView = TypeVar("AnyView", bound=View)
 class MemoryIndex:
     """What one memory holds, as of `state`. Facts are apart from documents, so neither slows the other."""
 
-    def __init__(self, memory: MemoryState) -> None:
+    def __init__(self, memory: MemoryState, encoder: str) -> None:
+        self._encoder = encoder
         self.state = MemoryState(memory.id, memory.name, revision=0, removals=0, chars=0)
         self.documents = TextIndex()
         self.facts = TextIndex()
@@ -46,14 +51,15 @@ class MemoryIndex:
         self.lock = threading.RLock()
 
     def __contains__(self, episode: int) -> bool:
-        return episode in self.documents.entries or episode in self.facts.entries
+        return episode in self.documents.pieces or episode in self.facts.pieces
 
     @property
     def weight(self) -> int:
         """An estimate of the memory it takes."""
-        chars, facts = self.state.chars, len(self.facts.entries)
+        chars, facts = self.state.chars, len(self.facts.pieces)
         views = sum(_VIEW[view.kind] * (facts if view.facts_only else chars) for view in list(self.views))
-        return _EMPTY_INDEX + chars * (1 + len(self.documents.glossaries)) + _FACT * facts + views
+        meanings = _VECTOR * (self.documents.vectors + self.facts.vectors)
+        return _EMPTY_INDEX + chars * (1 + len(self.documents.glossaries)) + _FACT * facts + meanings + views
 
     def catch_up(self, connection: sa.Connection, state: MemoryState) -> None:
         """Applies only what changed, whichever process changed it."""
@@ -63,10 +69,14 @@ class MemoryIndex:
         removed: set[int] = set()
         if self.state.revision and state.removals != self.state.removals:
             unchanged = episodes.ids(connection, state) - {episode.id for episode in written}
-            removed = (self.documents.entries.keys() | self.facts.entries.keys()) - unchanged
+            removed = (self.documents.pieces.keys() | self.facts.pieces.keys()) - unchanged
         for part, holds_facts in ((self.documents, False), (self.facts, True)):
             added = [episode for episode in written if (episode.document is None) == holds_facts]
-            part.update(part.entries.keys() & removed, added)
+            part.update(part.pieces.keys() & removed, added)
+        for id, content in vectors.saved_since(connection, state, self.state.revision, self._encoder):
+            part = self._holder(id)
+            pieces = part.pieces[id]
+            part.put_vectors(zip(pieces, np.frombuffer(content, STORED).reshape(len(pieces), -1), strict=True))
         for view in self.views.values():
             self.update_view(connection, view, removed, self.state.revision)
         self.state = state
@@ -75,19 +85,19 @@ class MemoryIndex:
         learned = derived.learned_since(connection, self.state, revision, view.facts_only)
         view.update(removed.union(learned), [])
         for batch in derived.rows_in_batches(connection, view.kind, learned):
-            view.update((), [(self._episode(id), rows) for id, rows in batch.items()])
+            view.update((), [(self._holder(id).pieces[id][0].episode, rows) for id, rows in batch.items()])
 
-    def _episode(self, id: int) -> Episode:
-        return (self.facts.entries.get(id) or self.documents.entries[id]).episode
+    def _holder(self, episode: int) -> TextIndex:
+        return self.facts if episode in self.facts.pieces else self.documents
 
 
 class IndexCache:
     """A least-recently-used cache, bounded by the weight of its indexes. What one question needs always fits."""
 
-    def __init__(self, database: Database, max_chars: int) -> None:
-        self._database = database
+    def __init__(self, database: Database, models: Models) -> None:
+        self._database, self._models = database, models
         heap.limit_arenas()
-        self._max_weight = max_chars
+        self._max_weight = models.settings.cache_chars
         self._indexes: OrderedDict[int, MemoryIndex] = OrderedDict()
         self._weights: dict[int, int] = {}
         self._weight = self._untrimmed = 0
@@ -128,7 +138,8 @@ class IndexCache:
 
     def _taken(self, state: MemoryState) -> MemoryIndex:
         if state.id not in self._indexes:
-            self._indexes[state.id], self._weights[state.id] = MemoryIndex(state), 0
+            self._indexes[state.id] = MemoryIndex(state, versions.of_vectors(self._models))
+            self._weights[state.id] = 0
         self._indexes.move_to_end(state.id)
         return self._indexes[state.id]
 

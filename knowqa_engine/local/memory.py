@@ -20,7 +20,7 @@ from knowqa_engine.local import asking
 from knowqa_engine.memory import Memory
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
 from knowqa_engine.store import archive as archives
-from knowqa_engine.store import derived, documents, episodes, memories, questions
+from knowqa_engine.store import derived, documents, episodes, memories, questions, vectors
 from knowqa_engine.store.memories import MemoryState
 
 if TYPE_CHECKING:
@@ -84,7 +84,9 @@ class LocalMemory(Memory):
         with self._write(learn_facts=True) as (connection, memory):
             if key and (told := episodes.facts(connection, self.name, key=key)):
                 return told[0]
-            return episodes.insert_fact(connection, memory, text, speaker, key, datetime.now(UTC))
+            fact = episodes.insert_fact(connection, memory, text, speaker, key, datetime.now(UTC))
+        self._background.schedule(self.name)
+        return fact
 
     def correct(self, fact_id: int, text: str) -> Fact:
         text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
@@ -93,12 +95,13 @@ class LocalMemory(Memory):
             fact = self._fact(connection, fact_id)
             derived.unlearn_from(connection, memory, fact.id)
             episodes.rewrite_fact(connection, memory, fact, text)
+            vectors.drop(connection, memory, fact.id)
+        self._background.schedule(self.name)
         return changed(fact, text=text)
 
     def consolidate(self, *, progress: Progress | None = None) -> None:
         with self._background.paused():
-            for name in (self.name, *self.libraries()):
-                self._consolidation.run(name)
+            self._consolidation.run([self.name, *self.libraries()], progress)
             self._indexes.visible(self.name)
 
     def ask(self, question: str, pipeline: Pipeline = "auto", *, asker: str | None = None) -> Answer:
@@ -113,7 +116,7 @@ class LocalMemory(Memory):
         if not 1 <= limit <= limits.MAX_SEARCH_RESULTS:
             raise InvalidInput(f"The limit is {limit}. Choose one from 1 to {limits.MAX_SEARCH_RESULTS}.")
         with pacing.urgent():
-            return asking.search(self._engine, self.name, query, limit)
+            return self._engine.answering(self.name).search(query, limit)
 
     def documents(self) -> list[Document]:
         with self._database.read() as connection:

@@ -31,6 +31,6 @@ class Calibrator:
         path.parent.mkdir(parents=True, exist_ok=True)
         save_file({field.name: np.ascontiguousarray(getattr(self, field.name)) for field in fields(self)}, path)
 
-    def probabilities(self, signals: np.ndarray) -> np.ndarray:
-        logits = np.tanh(signals @ self.hidden + self.hidden_bias) @ self.output + self.output_bias
+    def probabilities(self, signals: np.ndarray, priors: np.ndarray | float = 0.0) -> np.ndarray:
+        logits = np.tanh(signals @ self.hidden + self.hidden_bias) @ self.output + self.output_bias + priors
         return 1 / (1 + np.exp(-logits))

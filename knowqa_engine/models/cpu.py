@@ -31,8 +31,8 @@ class CpuTransformer:
     def __init__(self, spec: ModelSpec, cache_dir: Path, threads: int) -> None:
         folder = converted(spec, cache_dir)
         options = onnxruntime.SessionOptions()
-        # A reranker is small and gets several texts at once, so a core for each text is faster than all for one.
-        options.intra_op_num_threads = 1 if spec.task == "relevance" else threads
+        # Encoders and rerankers get several texts at once, and a core for each text is faster than all for one.
+        options.intra_op_num_threads = threads if spec.task == "spans" else 1
         self._pool = ThreadPoolExecutor(threads or os.cpu_count(), "knowqa-transformer")
         options.log_severity_level = 3
         options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores idle between calls
@@ -49,7 +49,7 @@ class CpuTransformer:
         return self._session.run(None, inputs)[0][0]
 
     def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
-        return list(self._pool.map(self.run, encodings))
+        return list((self._pool.map if len(encodings) > 1 else map)(self.run, encodings))
 
 
 def _tokenizer(path: Path) -> Tokenizer:
@@ -63,11 +63,7 @@ def _tokenizer(path: Path) -> Tokenizer:
 def converted(spec: ModelSpec, cache_dir: Path) -> Path:
     """The folder of the converted model."""
     cache = cache_dir / "models"
-    identity = json.dumps({"name": spec.name, "task": spec.task})
-    local_files = sorted((file.name, file.stat().st_mtime_ns) for file in Path(spec.name).glob("*"))
-    adapter = Path(spec.adapter).read_bytes() if spec.adapter else b""
-    digest = hashlib.sha256(f"{_EXPORT_FORMAT} {identity} {local_files}".encode() + adapter).hexdigest()[:12]
-    folder = cache / f"{Path(spec.name).name}-{digest}"
+    folder = cache / f"{Path(spec.name).name}-{spec.digest(_EXPORT_FORMAT)}"
     if folder.is_dir():
         return folder
     cache.mkdir(parents=True, exist_ok=True)

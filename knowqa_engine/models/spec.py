@@ -1,6 +1,9 @@
 """Names a pretrained model and what it is used for."""
 
+import hashlib
+import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 
@@ -8,4 +11,11 @@ from typing import Literal
 class ModelSpec:
     name: str  # on the Hugging Face hub, or a folder
     task: Literal["spans", "relevance", "meaning"]
-    adapter: str | None = None  # a file of low-rank updates and a head, which fit the model to the task
+    adapter: str | None = None  # a file of low-rank updates and maybe a head, which fit the model to the task
+
+    def digest(self, salt: object = "") -> str:
+        """It changes with the adapter, and with the files of a model in a folder."""
+        identity = json.dumps({"name": self.name, "task": self.task})
+        local_files = sorted((file.name, file.stat().st_mtime_ns) for file in Path(self.name).glob("*"))
+        adapter = Path(self.adapter).read_bytes() if self.adapter else b""
+        return hashlib.sha256(f"{salt} {identity} {local_files}".encode() + adapter).hexdigest()[:12]

@@ -1,1 +1,1 @@
-"""Phrases, sentences, lists and sections from running text."""
+"""Proposes phrases, passages, sections and verdicts from running text, with pretrained readers."""

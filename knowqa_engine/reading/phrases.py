@@ -1,85 +1,67 @@
-"""Answers from running text: reads until it is sure, and refuses what stays unlikely."""
+"""Proposes the phrases that the readers mark."""
 
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator, Sequence
 
-from knowqa_engine.answer import Answer
-from knowqa_engine.reading.judge import Judge
-from knowqa_engine.reading.signals import signals
-from knowqa_engine.reading.steps import Candidate, Inquiry, Readers
-from knowqa_engine.recall.search import Recalled, refusal
+from knowqa_engine.ask.proposal import Features, Proposal, named
+from knowqa_engine.language.polarity import clause_before, negations, qualified
+from knowqa_engine.language.terms import terms, words
+from knowqa_engine.models.token_scores import ScoredSpan
+from knowqa_engine.reading.passages import found, sentence_features
+from knowqa_engine.reading.reading import NO_MARGIN, Reading
 
-PIPELINE = "knowledgebot"
-LEAST_TRANSLATED = 0.5
-MAX_ALTERNATIVES = 3
-LEAST_ALTERNATIVE = 0.05
-LATER_STATEMENTS_READ = 3
+_OFFERS = {"or", "или"}
 
 
-@dataclass(frozen=True)
-class Reading:
-    readers: Readers
-    judge: Judge
-    translated: bool = False  # then it is never sure before the reranker has been asked, and quicker to refuse
-
-    def answer(self, question: str, recalled: Recalled) -> Answer:
-        answer, best = self._inquire(question, recalled)
-        if best is None:
-            return answer
-        for restated in _later_statements(best, recalled):
-            later, _ = self._inquire(question, restated)
-            if later.text is not None:
-                if later.says_the_same(answer):
-                    break
-                steps = (*later.explanation, f"this supersedes the earlier {answer.text!r}")
-                return replace(later, alternatives=(replace(answer, alternatives=()),), explanation=steps)
-        return answer
-
-    def _inquire(self, question: str, recalled: Recalled) -> tuple[Answer, Candidate | None]:
-        inquiry = Inquiry(question, recalled, self.translated)
-        ranked: list[tuple[float, Candidate]] = []
-        steps, is_supported = [], False
-        for number, step in enumerate(inquiry.steps(self.readers) if recalled.hits else ()):
-            if not inquiry.candidates:
-                continue
-            rows = signals(inquiry)
-            probabilities = self.judge.right.probabilities(rows)
-            ranked = sorted(zip(probabilities.tolist(), inquiry.candidates, strict=True), key=lambda pair: -pair[0])
-            confidence, best = ranked[0]
-            is_other = inquiry.is_denied(best)
-            is_supported = not is_other and not self.judge.refuses(rows[probabilities.argmax()])
-            steps.append(f"{step}: {best.text!r}, {confidence:.0%} likely" + ", but of another thing" * is_other)
-            if is_supported and self.judge.is_sure(confidence, number) and (inquiry.relevance or not self.translated):
-                break
-        if not is_supported or ranked[0][0] < LEAST_TRANSLATED * self.translated:
-            return replace(refusal(recalled), explanation=tuple(steps)), None
-        distinct = ranked[:1]
-        for probability, candidate in ranked:
-            is_likely = probability >= LEAST_ALTERNATIVE and not inquiry.is_denied(candidate)
-            if is_likely and not any(candidate.agrees_with(kept) for _, kept in distinct):
-                distinct.append((probability, candidate))
-        first, *others = (_answer(*pair) for pair in distinct[: 1 + MAX_ALTERNATIVES])
-        return replace(first, alternatives=tuple(others), explanation=tuple(steps)), ranked[0][1]
-
-
-def _answer(confidence: float, candidate: Candidate) -> Answer:
-    citation = candidate.hit.episode.cite(*candidate.hit.sentences[candidate.sentence], candidate.scored.span)
-    return Answer(candidate.text, citation.quote, confidence, PIPELINE, (citation,))
+def phrases(reading: Reading, readings: Sequence[Reading], features: Features) -> Iterator[Proposal]:
+    hit, question = reading.hit, reading.search.question
+    text = hit.episode.text
+    for scored in reading.spans:
+        number, said = reading.sentence_of(scored.span), _words(reading, scored)
+        sentence = hit.piece.sentences[number]
+        span = qualified(text, sentence, scored.span)
+        # Unless it is one of the question's own choices, it must say something new.
+        is_echo = said <= question.terms and _OFFERS.isdisjoint(words(question.text))
+        if is_echo or (text[slice(*sentence)].endswith(":") and said <= hit.context_terms):
+            continue
+        others = [(other, _words(each, other)) for each in readings for other in each.spans if other is not scored]
+        allies = [other for other, theirs in others if 2 * len(said & theirs) > min(len(said), len(theirs))]
+        is_negated = negations(clause_before(text, sentence, span[0])) % 2 == 1
+        own = named(
+            f"{hit.lookup.route}.span",
+            margin=max(scored.margin, NO_MARGIN),
+            probability=scored.probability,
+            doubt=math.log(1.001 - scored.probability),
+            ally=max([NO_MARGIN, *(each.margin for each in allies)]),
+            rival=max([NO_MARGIN, *(each.margin for each, _ in others if each not in allies)]),
+        ) | named(
+            "span",
+            exactness=scored.exactness,
+            words=math.log(1 + len(text[slice(*span)].split())),
+            echo=len(hit.lookup.as_asked(said)) / (len(said) or 1),
+            is_unlike=is_negated != question.is_negated,
+            lacks_a_number=question.kind in ("count", "extent", "when") and not any(map(str.isdigit, "".join(said))),
+            in_heading=said <= hit.context_terms,
+        )
+        citation = hit.piece.cite(span) if hit.episode.passage.kind == "row" else hit.episode.cite(*sentence, span)
+        yield Proposal(
+            "reading",
+            "phrase",
+            # "Not open on Mondays" must not give "Mondays".
+            citation.quote if is_negated and not question.is_negated else text[slice(*span)],
+            citation.quote,
+            (citation,),
+            {**features, **reading.features(number), **sentence_features(hit, number), **own},
+            hit.piece.context,
+            passage=hit.piece.cite(span),
+            about=hit.terms_by_sentence[number] - said,
+            explanation=(
+                found(hit),
+                f"the reader marked {text[slice(*span)]!r}" + ", with the second reader" * reading.is_seconded,
+            ),
+        )
 
 
-def _later_statements(best: Candidate, recalled: Recalled) -> list[Recalled]:
-    """Newer sentences about the same thing as the candidate's, newest first, each as if it alone was recalled."""
-    episode = best.hit.episode
-    said = best.quote_terms
-    # A fact is revised in any words. A document is revised by another with the same sentence but for the answer.
-    asked = recalled.weights.keys() | recalled.aliases.keys()
-    required = said & asked if episode.document is None else said - best.words
-    covered = recalled.coverage(best.hit.terms)
-    return [
-        replace(recalled, hits=(hit,))
-        for index in recalled.indexes
-        if episode.id in index.entries
-        for hit in index.latest(required, LATER_STATEMENTS_READ, like=best.hit)
-        if hit.episode.id > episode.id
-        and (episode.document is None or hit.episode.document_id != episode.document_id)
-        and recalled.coverage(hit.terms) >= covered - 1e-9
-    ]
+def _words(reading: Reading, scored: ScoredSpan) -> frozenset[str]:
+    text = reading.hit.episode.text[slice(*scored.span)]
+    return frozenset(terms(text) or words(text))

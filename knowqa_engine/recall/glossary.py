@@ -2,7 +2,8 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -21,19 +22,24 @@ class Glossary:
 
     def __init__(self, vectors: WordVectors) -> None:
         self._vectors = vectors
-        self._episodes: set[int] = set()
+        self._keys: set[Hashable] = set()
         self._seen: set[str] = set()
         self._words: list[str] = []
         self._matrix = np.empty((0, vectors.dim), np.float32)
         self._sounds: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
         self._lock = threading.Lock()
 
-    def learn(self, texts: Mapping[int, str]) -> None:
-        """Takes in the words of the texts, by episode, that it has not seen yet."""
+    @property
+    def texts(self) -> int:
         with self._lock:
-            chunks = {chunk for episode in texts.keys() - self._episodes for chunk in texts[episode].split()}
+            return len(self._keys)
+
+    def learn(self, texts: Mapping[Any, str]) -> None:
+        """Takes in the words of those that it has not seen yet."""
+        with self._lock:
+            chunks = {chunk for key in texts.keys() - self._keys for chunk in texts[key].split()}
             new = sorted(word for word in set(words(" ".join(chunks))) - self._seen if word.isalpha() and terms(word))
-            self._episodes.update(texts)
+            self._keys.update(texts)
             self._seen.update(new)
             for word in new:
                 for sounded in _sounds(word):

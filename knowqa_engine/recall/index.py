@@ -1,161 +1,145 @@
-"""The passages and sentences of some episodes, searchable by their terms."""
+"""The pieces of some episodes, searchable by their words and by their vectors."""
 
 import threading
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
-from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from knowqa_engine.language.detection import language_of
-from knowqa_engine.language.segment import Span, sentence_spans
-from knowqa_engine.language.terms import terms
+import numpy as np
+
+from knowqa_engine.language.codes import years
+from knowqa_engine.language.vocabulary import Vocabulary
 from knowqa_engine.recall.bm25 import Bm25
+from knowqa_engine.recall.nearest import Nearest
+from knowqa_engine.recall.pieces import Key, Piece, pieces_of
+from knowqa_engine.recall.search_terms import search_terms
 from knowqa_engine.records import Episode
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from knowqa_engine.recall.glossary import Glossary
 
-
-@dataclass(slots=True)
-class Entry:
-    episode: Episode
-    sentences: tuple[Span, ...]
-    language: str
-    meanings: "np.ndarray | None" = None  # a vector for each sentence, once a question in the other language needs them
-
-
-@dataclass(frozen=True)
-class Hit:
-    """A recalled passage, with its own BM25 score and each sentence's (0 for those not recalled)."""
-
-    episode: Episode
-    sentences: tuple[Span, ...]
-    score: float
-    sentence_scores: tuple[float, ...]
-
-    @cached_property
-    def context_terms(self) -> frozenset[str]:
-        return frozenset(terms(context_of(self.episode)))
-
-    @cached_property
-    def terms_by_sentence(self) -> list[frozenset[str]]:
-        return [frozenset(terms(self.episode.text[start:end])) for start, end in self.sentences]
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return self.context_terms.union(*self.terms_by_sentence)
-
-    @property
-    def best_sentence(self) -> int:
-        return self.sentence_scores.index(max(self.sentence_scores))
-
-
-def title_of(episode: Episode) -> str:
-    return PurePath(episode.document or "").stem
-
-
-def context_of(episode: Episode) -> str:
-    """What a passage is about without saying so: its document and heading, or who told it."""
-    return " ".join(filter(None, (title_of(episode), episode.passage.place.heading, episode.speaker)))
+_ID_GAP = 500  # writers to other memories may take ids between those of a document's passages
 
 
 class TextIndex:
-    """Tantivy keeps deleted terms until it merges, so it gets only codes, and a stem goes with its last passage."""
+    """Tantivy keeps deleted terms until it merges, so it gets only codes, and a term goes with its last piece."""
 
     def __init__(self) -> None:
-        self.entries: dict[int, Entry] = {}
-        self.languages: Counter[str] = Counter()  # how many passages are in each
+        self.pieces: dict[int, tuple[Piece, ...]] = {}  # by episode
+        self.vocabulary = Vocabulary()
         self.glossaries: dict[str, Glossary] = {}  # by language, built on first use
+        self._by_language: dict[str, dict[Key, Piece]] = {"en": {}, "ru": {}}
         self._frequency: Counter[str] = Counter()
         self._codes: dict[str, str] = {}
         self._next_code = count()
-        self._passages = Bm25()
-        self._sentences = Bm25()
+        self._words: defaultdict[str, Bm25] = defaultdict(Bm25)
+        self._meanings: defaultdict[str, Nearest] = defaultdict(Nearest)
         self._lock = threading.Lock()
 
+    @property
+    def languages(self) -> Counter[str]:
+        """How many pieces are in each."""
+        return Counter({language: len(pieces) for language, pieces in self._by_language.items()})
+
+    @property
+    def vectors(self) -> int:
+        return sum(map(len, list(self._meanings.values())))
+
     def frequency(self, term: str) -> int:
-        """How many passages have the term."""
+        """How many pieces have the term."""
         return self._frequency[term]
 
-    def entries_in(self, language: str) -> list[Entry]:
+    def pieces_in(self, language: str) -> list[Piece]:
         with self._lock:
-            return [entry for entry in self.entries.values() if entry.language == language]
+            return list(self._by_language[language].values())
 
     def update(self, removed: Collection[int], added: Sequence[Episode]) -> None:
+        """A document's passages are added together, in order."""
         if not removed and not added:
             return
-        entries = [Entry(episode, tuple(sentence_spans(episode.text)), _language(episode)) for episode in added]
-        analysed = [(entry, _analyse(entry)) for entry in entries]
+        years_by_document: dict[int | None, str] = {None: ""}
+        for episode in added:
+            if episode.document_id not in years_by_document:
+                years_by_document[episode.document_id] = _year_of(episode)
+        new = {episode.id: pieces_of(episode, years_by_document[episode.document_id]) for episode in added}
         with self._lock:
-            for entry in map(self.entries.pop, removed):
-                self._forget(set(chain(*_analyse(entry))))
-                self.languages[entry.language] -= 1
+            gone = [piece for id in removed for piece in self.pieces.pop(id)]
+            for piece in gone:
+                self._count(piece, -1)
+                del self._by_language[piece.language][piece.key]
+                self._meanings[piece.language].discard(piece.key)
             if removed:
                 self.glossaries = {}
-            passages, sentences = [], []
-            for entry, (context, *parts) in analysed:
-                episode_id = entry.episode.id
-                self.entries[episode_id] = entry
-                self.languages[entry.language] += 1
-                self._learn(set(chain(context, *parts)))
-                passages.append((episode_id, 0, self._encode(chain(context, *parts))))
-                sentences += [(episode_id, number, self._encode(part)) for number, part in enumerate(parts)]
-            self._passages.update(removed, passages)
-            self._sentences.update(removed, sentences)
+            self.pieces |= new
+            fresh = list(chain(*new.values()))
+            for piece in fresh:
+                self._by_language[piece.language][piece.key] = piece
+            for language in {piece.language for piece in (*gone, *fresh)}:
+                coded = ((*each.key, self._encode(self._count(each, 1))) for each in fresh if each.language == language)
+                self._words[language].update(removed, coded)
 
-    def search(self, weights: Mapping[str, float], limit: int, language: str | None = None) -> list[Hit]:
+    def put_vectors(self, vectors: Iterable[tuple[Piece, np.ndarray]]) -> None:
+        with self._lock:
+            for piece, vector in vectors:
+                if self._holds(piece):  # it may have been removed while it was encoded
+                    self._meanings[piece.language].put(piece.key, vector)
+
+    def vector(self, piece: Piece) -> np.ndarray | None:
+        with self._lock:
+            return self._meanings[piece.language].get(piece.key) if self._holds(piece) else None
+
+    def by_words(self, weights: Mapping[str, float], language: str, limit: int) -> list[tuple[Piece, float]]:
         with self._lock:
             coded = {self._codes[term]: weight for term, weight in weights.items() if term in self._codes}
-            if not coded:
-                return []
-            passages = self._passages.search(coded, 2 * limit)
-            sentences = self._sentences.search(coded, 5 * limit)
-            floor = min(passages.values())
-            hits = []
-            for episode_id in {episode_id for episode_id, _ in chain(passages, sentences)}:
-                entry = self.entries[episode_id]
-                if language not in (None, entry.language):
-                    continue
-                scores = tuple(sentences.get((episode_id, number), 0.0) for number in range(len(entry.sentences)))
-                hits.append(Hit(entry.episode, entry.sentences, passages.get((episode_id, 0), floor), scores))
-            return hits
+            found = self._words[language].search(coded, limit) if coded and self.languages[language] else {}
+            return [(self._by_language[language][key], score) for key, score in found.items()]
 
-    def latest(self, required: Collection[str], limit: int, like: Hit) -> list[Hit]:
-        """The newest sentences that have all these terms, scored as `like` and its best sentence were."""
+    def by_meaning(self, vector: np.ndarray, language: str, limit: int) -> list[Piece]:
         with self._lock:
-            if not required or any(term not in self._codes for term in required):
+            return [self._by_language[language][key] for key in self._meanings[language].search(vector, limit)]
+
+    def latest(self, required: Collection[str], language: str, limit: int) -> list[Piece]:
+        """The newest pieces that have all these terms."""
+        with self._lock:
+            if not required or not self.languages[language] or any(term not in self._codes for term in required):
                 return []
-            hits = []
-            for episode_id, number in self._sentences.latest(self._encode(required), limit):
-                entry = self.entries[episode_id]
-                scores = tuple(max(like.sentence_scores) * (each == number) for each in range(len(entry.sentences)))
-                hits.append(Hit(entry.episode, entry.sentences, like.score, scores))
-            return hits
+            keys = self._words[language].latest(self._encode(required), limit)
+            return [self._by_language[language][key] for key in keys]
 
-    def _encode(self, stems: Iterable[str]) -> list[str]:
-        return [self._codes[stem] for stem in stems]
+    def neighbours(self, episode: Episode, step: int) -> Iterator[Episode]:
+        """The later passages of the same document, or with a step of -1 the earlier ones."""
+        while True:
+            ids = range(episode.id + step, episode.id + step * _ID_GAP, step)
+            pieces = next(filter(None, map(self.pieces.get, ids)), None)
+            if pieces is None or pieces[0].episode.document_id != episode.document_id:
+                return
+            yield (episode := pieces[0].episode)
 
-    def _learn(self, stems: set[str]) -> None:
-        self._frequency.update(stems)
-        for stem in stems.difference(self._codes):
-            self._codes[stem] = f"{next(self._next_code):x}"
+    def _holds(self, piece: Piece) -> bool:
+        return self._by_language[piece.language].get(piece.key) is piece
 
-    def _forget(self, stems: set[str]) -> None:
-        self._frequency.subtract(stems)
-        for stem in stems:
-            if not self._frequency[stem]:
-                del self._frequency[stem], self._codes[stem]
+    def _encode(self, terms: Iterable[str]) -> list[str]:
+        return [self._codes[term] for term in terms]
+
+    def _count(self, piece: Piece, change: int) -> list[str]:
+        """Counts a piece in or out, and returns its terms."""
+        text = piece.context + piece.text
+        found = search_terms(text, with_grams=piece.language == "ru" and piece.episode.passage.kind != "row")
+        self.vocabulary.count(text, change)
+        for term in set(found):
+            self._frequency[term] += change
+            if not self._frequency[term]:
+                del self._frequency[term], self._codes[term]
+            elif term not in self._codes:
+                self._codes[term] = f"{next(self._next_code):x}"
+        return found
 
 
-def _language(episode: Episode) -> str:
-    return language_of(f"{episode.passage.place.heading or ''} {episode.text}")
-
-
-def _analyse(entry: Entry) -> list[list[str]]:
-    """The terms of the context, then of each sentence."""
-    return [terms(context_of(entry.episode)), *(terms(entry.episode.text[start:end]) for start, end in entry.sentences)]
+def _year_of(opening: Episode) -> str:
+    """The year in a document's name, first heading or first sentence, if they have only one."""
+    pieces = pieces_of(opening)
+    if not pieces or opening.passage.kind == "row":
+        return ""
+    stated = years(pieces[0].lead + opening.text[slice(*pieces[0].sentences[0])])
+    return stated.pop() if len(stated) == 1 else ""

@@ -36,14 +36,24 @@ class Batch:
     earlier: list[Rows]  # the triplets of the facts just before
 
 
-def _not_at(version: str | sa.BindParameter) -> tuple[sa.ColumnElement[bool], ...]:
+def _not_at(version: str | sa.BindParameter, column: sa.Column = episodes.c.model) -> list[sa.ColumnElement[bool]]:
     """The two halves of !=. Each can use the index."""
-    return episodes.c.model < version, episodes.c.model > version
+    return [column < version, column > version]
 
 
-def memories_behind(connection: sa.Connection, version: str) -> list[str]:
-    behind = sa.exists().where(episodes.c.memory_id == memory_table.c.id, sa.or_(*_not_at(version)))
-    return list(connection.scalars(sa.select(memory_table.c.name).where(behind)))
+def _behind(version: str, encoder: str) -> list[sa.ColumnElement[bool]]:
+    return _not_at(version) + _not_at(encoder, episodes.c.encoder)
+
+
+def memories_behind(connection: sa.Connection, version: str, encoder: str) -> list[str]:
+    sides = (sa.exists().where(episodes.c.memory_id == memory_table.c.id, side) for side in _behind(version, encoder))
+    return list(connection.scalars(sa.select(memory_table.c.name).where(sa.or_(*sides))))
+
+
+def steps_left(connection: sa.Connection, memory: str, version: str, encoder: str) -> int:
+    """An episode takes two: its vectors and its parse."""
+    counted = sa.select(sa.func.count()).where(episodes.c.memory_id == memories.id_of(memory))
+    return sum(connection.scalar(counted.where(side)) or 0 for side in _behind(version, encoder))
 
 
 # Every `tell` or question runs some of these, and building a statement takes longer than running it.
@@ -79,6 +89,13 @@ def pending_passages(
         only = connection.scalars(_PENDING_PASSAGES, {"memory": memory, "version": version}).all()
     rows = connection.execute(_PASSAGES_AMONG, {"ids": list(only), "version": version})
     return _batch(connection, memory, rows.all(), max_chars, [])
+
+
+def pending(connection: sa.Connection, memory: str, column: sa.Column, version: str, max_chars: int) -> Batch:
+    """Some passages and facts whose `column` is not at this version."""
+    ids = sa.union_all(*(_IDS.where(_OF_MEMORY, side) for side in _not_at(version, column))).limit(_BATCH_ROWS)
+    chosen = EPISODES.where(episodes.c.id.in_(connection.scalars(ids, {"memory": memory}).all()))
+    return _batch(connection, memory, connection.execute(chosen).all(), max_chars, [])
 
 
 def _batch(

@@ -96,7 +96,9 @@ episodes = sa.Table(
     sa.Column("model", sa.Text, nullable=False),  # the version that consolidated it; empty until then
     sa.Column("learned", sa.BigInteger, nullable=False),  # the memory's revision, when its derived rows last changed
     sa.Column("borrows", sa.Boolean, nullable=False),  # those rows hold words of an earlier episode
+    sa.Column("encoder", sa.Text, nullable=False, server_default=""),  # as `model`, for its vectors
     sa.UniqueConstraint("memory_id", "key"),
+    sa.Index(None, "memory_id", "encoder"),
     sa.Index(None, "memory_id", "learned"),
     sa.Index(None, "memory_id", "revision"),
     sa.Index(None, "memory_id", "model"),
@@ -150,3 +152,14 @@ def _derived(name: str) -> sa.Table:
 
 triplets = _derived("triplets")
 mlsus = _derived("mlsus")
+
+vectors = sa.Table(
+    "vectors",
+    metadata,
+    reference("episode_id", "episodes", primary_key=True),
+    reference("memory_id", "memories"),
+    sa.Column("revision", sa.BigInteger, nullable=False),  # the memory's, when this row was written
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),  # little-endian float16, piece after piece
+    sa.Index(None, "memory_id", "revision"),
+)

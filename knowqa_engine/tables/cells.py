@@ -1,32 +1,33 @@
 """Looks up a table's cell or a "Key: value" line: the question names a key and, if there are several, a row."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from knowqa_engine.answer import Answer
+from knowqa_engine.ask.proposal import Proposal, named
 from knowqa_engine.documents.lines import fields
-from knowqa_engine.language.labels import FILLERS, is_verb, other_stems, synonyms, wanted
+from knowqa_engine.language.labels import FILLERS, other_stems, synonyms, wanted
 from knowqa_engine.language.segment import Span
 from knowqa_engine.language.terms import terms, words
-from knowqa_engine.reading.phrases import PIPELINE
-from knowqa_engine.recall.index import context_of
-from knowqa_engine.recall.search import Recalled, refusal
+from knowqa_engine.recall.hit import Hit
+from knowqa_engine.recall.index import TextIndex
+from knowqa_engine.recall.lookup import Lookup
+from knowqa_engine.recall.pieces import Piece
+from knowqa_engine.recall.search import Search
 from knowqa_engine.records import Episode
 
-# Similar rows score alike, so far more are compared than the reader would be given.
+# Similar rows score alike, so more are compared than are reranked.
 SEARCHED_ROWS = 20
 MAX_LISTED = 5
-EXACT, INEXACT = 0.95, 0.75  # confidences
 
+_FIT = ("missing", "key_terms", "is_wanted_row", "is_whole", "spare", "own_key_terms", "key_share")
 _COMPOUND = re.compile(r"[^\W\d]+-[^\W\d]+")
 
 
 @dataclass(frozen=True)
-class _Lookup:
-    text: str
-    sequence: tuple[tuple[str, str], ...]  # each word and its term, "" for a stop word
+class _Asked:
+    """The question's terms as a table has them, and the labels that its question word wants."""
+
     terms: frozenset[str]
     wanted: frozenset[str]
 
@@ -50,67 +51,96 @@ class _Field:
 class _Cell:
     """A possible answer."""
 
-    episode: Episode
+    piece: Piece
     record: Span
     span: Span
-    named: frozenset[str]  # the question's terms that pick this row
+    picked: frozenset[str]  # the question's terms that pick this row
     missing: frozenset[str]  # those that nothing in it accounts for
     key: frozenset[str]  # those that pick this column
     exact: bool  # the question has a whole cell of the row, or the whole key
     fit: tuple[float, ...]
 
 
-def answer_from_cells(text: str, recalled: Recalled) -> Answer | None:
-    """None leaves the question to the reader. A table that has the column but not the row is a refusal."""
-    if not any(hit.episode.passage.kind == "row" or any(fields(hit.episode.text)) for hit in recalled.hits):
-        return None
-    question = _parse(text, recalled)
-    weights = {term: recalled.weights.get(term, max(recalled.weights.values())) for term in question.terms}
-    episodes = [hit.episode for index in recalled.indexes for hit in index.search(weights, SEARCHED_ROWS)]
+def propose(search: Search) -> list[Proposal]:
+    hits = [hit for hit in search.hits if hit.episode.document is not None]
+    tabular = {hit.episode.id: hit for hit in reversed(hits) if _has_fields(hit.episode)}
+    if not tabular or search.question.wants_a_passage:
+        return []
+    lookup = next(hit.lookup for hit in hits if hit.episode.id in tabular)
+    question = _parse(search.question.text, lookup, search.indexes)
+    weights = {term: max(lookup.weights.values()) for term in question.terms} | dict(lookup.searched)
+    by_words = (
+        piece for index in search.indexes for piece, _ in index.by_words(weights, lookup.language, SEARCHED_ROWS)
+    )
+    pieces = {each.episode.id: each for each in (*by_words, *(hit.piece for hit in tabular.values()))}
     cells = [
         cell
-        for episode in episodes
-        for record in _records(episode, question)
-        for cell in _cells(episode, record, question)
+        for piece in pieces.values()
+        for record in (_records(piece.episode, question) if piece.episode.document is not None else ())
+        for cell in _cells(piece, record, question)
     ]
-    if not cells:
-        return None
-    best = max(cells, key=lambda cell: (cell.fit, cell.episode.id))
-    if best.missing:
-        return refusal(recalled) if _row_is_absent(best, question, recalled) else None
-    # Among equals, the newest document supersedes the others.
-    equals = [cell for cell in cells if cell.fit == best.fit and cell.episode.document_id == best.episode.document_id]
-    if len(equals) > MAX_LISTED:
-        return replace(refusal(recalled), explanation=("many rows fit the question equally",)) if best.named else None
-    equals.sort(key=lambda cell: (cell.episode.id, cell.span))
-    citations = tuple(cell.episode.cite(*cell.record, cell.span) for cell in equals)
-    values = dict.fromkeys(cell.episode.text[slice(*cell.span)] for cell in equals)
-    sentence = "\n".join(citation.quote.replace("\n", "; ") for citation in citations)
-    confidence = EXACT if best.exact and len(values) == 1 else INEXACT
-    steps = (f"looked up the key in {len(equals)} matching of {len(episodes)} recalled passages",)
-    return Answer("; ".join(values), sentence, confidence, PIPELINE, citations, explanation=steps)
+    best = max((cell.fit for cell in cells), default=None)
+    by_document: dict[int | None, list[_Cell]] = {}
+    for cell in sorted((cell for cell in cells if cell.fit == best), key=lambda cell: (cell.piece.key, cell.span)):
+        by_document.setdefault(cell.piece.episode.document_id, []).append(cell)
+    return [_proposal(equals, lookup, hits) for equals in by_document.values() if len(equals) <= MAX_LISTED]
+
+
+def _proposal(equals: Sequence[_Cell], lookup: Lookup, hits: Sequence[Hit]) -> Proposal:
+    """The cells of one document that fit the question equally well."""
+    cell = equals[0]
+    citations = tuple(each.piece.episode.cite(*each.record, each.span) for each in equals)
+    values = dict.fromkeys(each.piece.episode.text[slice(*each.span)] for each in equals)
+    own = [hit for hit in hits if any(hit.episode is each.piece.episode for each in equals)]
+    features = named(
+        "cell",
+        **dict(zip(_FIT, cell.fit, strict=True)),
+        is_complete=not cell.missing,
+        missing_weight=lookup.coverage(cell.missing),
+        missing_unknown=bool(cell.missing & lookup.unknown),
+        is_named=bool(cell.picked),
+        is_exact=cell.exact,
+        is_row=cell.piece.episode.passage.kind == "row",
+        are_several=len(values) > 1,
+        **({"score": own[0].score, "behind": hits[0].score - own[0].score} if own else {"is_unranked": 1}),
+    )
+    return Proposal(
+        "tables",
+        "phrase",
+        "; ".join(values),
+        "\n".join(citation.quote.replace("\n", "; ") for citation in citations),
+        citations,
+        features,
+        cell.piece.context,
+        about=(cell.picked | cell.key) & frozenset(terms(citations[0].quote)),
+        explanation=(f"looked up the key in {len(equals)} matching {'rows' if len(equals) > 1 else 'row'}",),
+    )
+
+
+def _has_fields(episode: Episode) -> bool:
+    return episode.passage.kind == "row" or any(fields(episode.text))
 
 
 def _stem(word: str) -> str:
     return "".join(terms(word))
 
 
-def _parse(text: str, recalled: Recalled) -> _Lookup:
+def _parse(text: str, lookup: Lookup, indexes: Sequence[TextIndex]) -> _Asked:
     def is_known(term: str) -> bool:
-        return any(index.frequency(term) for index in recalled.indexes)
+        return any(index.frequency(term) for index in indexes)
 
     text = _COMPOUND.sub(lambda word: plain if is_known(_stem(plain := word[0].replace("-", ""))) else word[0], text)
     capitals = {word.lower() for word in re.findall(r"(?<=\w )[A-ZА-Я]\w*", text) if word != "I"}
-    sequence = []
+    asked = set()
     for word in words(text):
         term = _stem(word) or (word if word in capitals and not text.isupper() and not text.istitle() else "")
-        if term in recalled.unknown:
+        if term in lookup.unknown:
             term = next(filter(is_known, other_stems(term)), term)
-        sequence.append((word, term))
-    return _Lookup(text, tuple(sequence), frozenset(term for _, term in sequence if term), wanted(text))
+        asked.add(term)
+    return _Asked(frozenset(asked - {""}), wanted(text))
 
 
-def _records(episode: Episode, question: _Lookup) -> Iterator[list[_Field]]:
+def _records(episode: Episode, question: _Asked) -> Iterator[list[_Field]]:
     """A row, or a run of "Key: value" lines up to where a key comes again."""
     is_row = episode.passage.kind == "row"
     record: list[_Field] = []
@@ -124,52 +154,34 @@ def _records(episode: Episode, question: _Lookup) -> Iterator[list[_Field]]:
         yield record
 
 
-def _cells(episode: Episode, record: list[_Field], question: _Lookup) -> Iterator[_Cell]:
+def _cells(piece: Piece, record: list[_Field], question: _Asked) -> Iterator[_Cell]:
     asked = question.terms
-    is_row = episode.passage.kind == "row"
+    is_row = piece.episode.passage.kind == "row"
     naming = [field for field in record if field.value & asked]
     if any(not field.value <= asked for field in naming):
         # "Widget 12" is not the row of Widget 7 with 12 in stock.
         naming = [f for f in naming if f is record[0] or f.key & asked or not all(map(str.isdigit, f.value))]
-    context = question.terms_of(context_of(episode))
+    context = question.terms_of(piece.context)
     for field in record:
         others = [other for other in naming if other is not field]
         if field.value and field.value <= asked:
             continue
-        named = asked & frozenset().union(*(other.value for other in others))
+        picked = asked & frozenset().union(*(other.value for other in others))
         key = (
-            frozenset(term for term in asked - named if synonyms(term) & field.key) - FILLERS
-            or asked & field.key - named
+            frozenset(term for term in asked - picked if synonyms(term) & field.key) - FILLERS
+            or asked & field.key - picked
         )
         whole = any(other.value <= asked for other in others)
-        is_only_other = is_row and len(record) == 2 and whole and not question.wanted and asked <= named | FILLERS
+        is_only_other = is_row and len(record) == 2 and whole and not question.wanted and asked <= picked | FILLERS
         if not (key or field.key & question.wanted or is_only_other):
             continue
-        if not (named or key or asked & context) or (key <= FILLERS and key and not named):
+        if not (picked or key or asked & context) or (key <= FILLERS and key and not picked):
             continue
         key_share = sum(bool(synonyms(term) & (asked | question.wanted)) for term in field.key) / (len(field.key) or 1)
-        if not is_row and key_share < (0.6 if question.wanted else 0.5):  # "Office phone" is not where it is
-            continue
-        explained = named | key | context | FILLERS
+        explained = picked | key | context | FILLERS
         missing = frozenset(term for term in asked - explained if not any(synonyms(term) & o.key for o in others))
         spare = min((len(other.value - asked) for other in others), default=0)
         is_wanted_row = bool(record[0].value & question.wanted)  # where the columns are the things compared
         fit = (-len(missing), len(key), is_wanted_row, whole, -spare, len(key & field.key), key_share)
         quoted = (record[0].line[0], record[-1].line[1]) if is_row or others else field.line
-        yield _Cell(episode, quoted, field.span, named, missing, key, whole or (not named and key_share == 1), fit)
-
-
-def _row_is_absent(best: _Cell, question: _Lookup, recalled: Recalled) -> bool:
-    """Whether the words that the best row lacks are part of a name, and no prose speaks of that name either."""
-    subject = (best.named | best.missing) & recalled.weights.keys()
-    is_in_prose = any(hit.episode.passage.kind != "row" and subject <= hit.terms for hit in recalled.hits)
-    if best.episode.passage.kind != "row" or is_in_prose:
-        return False
-    if not best.named:
-        return recalled.hits[0].episode.passage.kind == "row"
-    for (first, before), (second, after) in pairwise(question.sequence):
-        if before in best.missing and after in best.named and not is_verb(first, question.text, after_subject=False):
-            return True
-        if before in best.named and after in best.missing and not is_verb(second, question.text, best.exact):
-            return True
-    return any(not term.isalpha() or len(term) == 1 for term in best.missing)
+        yield _Cell(piece, quoted, field.span, picked, missing, key, whole or (not picked and key_share == 1), fit)

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -30,7 +29,6 @@ from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import calibration, squad
 from knowqa_engine.training.brain2text_trials import Corpus, Examiner, Parses, Trial, corpora, translation
-from knowqa_engine.training.confidence import RIGHT_F1
 from knowqa_engine.training.ranker_network import RankerNetwork, batch, padded
 
 SEED = 0
@@ -38,8 +36,6 @@ HELD_OUT = 0.12  # of each corpus, for the calibrator
 EPOCHS = 6
 BATCH = 24
 LEAST_COUNT = 8  # of a feature of model 1
-OFF_TOPIC_REFUSED = 0.9
-LEAST_CONFIDENCE = 0.25
 
 
 def train(data: Path, out: Path) -> None:
@@ -121,12 +117,5 @@ def fit_calibrator(ranker: Ranker, checks: Sequence[Trial]) -> Calibrator:
     found = [(t, fillers(t.scene, ranker.probabilities(t.scene), t.cues, t.sense) if t.scene else []) for t in checks]
     signals = np.stack([filler.signals for _, each in found for filler in each])
     # Some sets give three people's answers. The best match of three would make every phrase seem likelier than it is.
-    right = [squad.f1(filler.text, t.question.answers[:1]) >= RIGHT_F1 for t, each in found for filler in each]
-    calibrator = calibration.fit(signals, np.array(right), SEED)
-    off_topic = [
-        max((calibrator.probabilities(filler.signals)[0] for filler in each), default=0)
-        for trial, each in found
-        if trial.kind == "off_topic"
-    ]
-    threshold = max(np.quantile(off_topic, OFF_TOPIC_REFUSED), LEAST_CONFIDENCE)
-    return replace(calibrator, threshold=np.array([threshold], np.float32))
+    right = [squad.f1(filler.text, t.question.answers[:1]) >= squad.RIGHT_F1 for t, each in found for filler in each]
+    return calibration.fit(signals, np.array(right), SEED)

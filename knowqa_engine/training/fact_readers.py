@@ -9,8 +9,9 @@ import torch
 import transformers
 from safetensors.torch import load_file
 
-from knowqa_engine.knowledgebot.transcript import BASES, reader_spec, spoken, transcript
-from knowqa_engine.local.readers import ADAPTER
+from knowqa_engine.knowledgebot.transcript import spoken, transcript
+from knowqa_engine.models.catalogue import FACT_READERS, READER_RU, fact_reader_spec
+from knowqa_engine.settings import Settings
 from knowqa_engine.training import reader_ru
 from knowqa_engine.training.lora import SCALE, LowRank, rise_and_fall
 from knowqa_engine.training.reader_examples import Example
@@ -37,7 +38,7 @@ _THIRD_PERSON = {
 }
 
 
-def train(out: Path, languages: Sequence[str] = tuple(BASES)) -> None:
+def train(out: Path, languages: Sequence[str] = tuple(FACT_READERS)) -> None:
     for language in languages:
         torch.manual_seed(SEED)
         rng = random.Random(SEED)
@@ -45,12 +46,12 @@ def train(out: Path, languages: Sequence[str] = tuple(BASES)) -> None:
         lessons = [each for told, count in PASSES[language].items() for each in _lessons(told, count, rng)]
         rng.shuffle(lessons)
         student.fit(lessons, rise_and_fall(WARM_UP), rng)
-        student.save(Path(str(reader_spec(out, language).adapter)))
+        student.save(Path(str(fact_reader_spec(Settings(knowledgebot=out), language).adapter)))
 
 
 def _english_student() -> Student:
-    student = Student(BASES["en"], ENGLISH_LAYERS, ENGLISH_FROZEN)
-    taught = transformers.AutoModelForQuestionAnswering.from_pretrained(BASES["en"])
+    student = Student(FACT_READERS["en"], ENGLISH_LAYERS, ENGLISH_FROZEN)
+    taught = transformers.AutoModelForQuestionAnswering.from_pretrained(FACT_READERS["en"])
     student.head.load_state_dict(taught.qa_outputs.state_dict())
     for _, module in _updates(student):
         _start_from(module, module.up[:, :RANK], module.down[:RANK])
@@ -59,7 +60,7 @@ def _english_student() -> Student:
 
 def _russian_student() -> Student:
     """It starts from the main directions of the Russian reader's adapter."""
-    student, adapter = Student(BASES["ru"], reader_ru.LAYERS, reader_ru.FROZEN_LAYERS), load_file(ADAPTER)
+    student, adapter = Student(FACT_READERS["ru"], reader_ru.LAYERS, reader_ru.FROZEN_LAYERS), load_file(READER_RU)
     student.head.load_state_dict({part: adapter[f"qa_outputs.{part}"] for part in ("weight", "bias")})
     for name, module in _updates(student):
         update = adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()

@@ -1,12 +1,13 @@
 """Low-rank updates (LoRA) to a frozen encoder: adds them, trains them and writes them as an adapter."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
 from safetensors.torch import save_file
+from tokenizers import Encoding
 from tqdm import tqdm
 
 RANK = 24
@@ -28,7 +29,7 @@ class LowRank(torch.nn.Module):
         return self.frozen(rows).addmm_(*update).unflatten(0, inputs.shape[:2])
 
 
-def adapted(base: str, frozen: int, dtype: torch.dtype, rank: int = RANK, **shape: int) -> Any:
+def adapted(base: str, frozen: int, dtype: torch.dtype, rank: int = RANK, **shape: Any) -> Any:
     """A BERT-like encoder, of which the lowest `frozen` layers stay as they are."""
     # On a CPU, eager attention has much the faster backward pass.
     encoder = transformers.AutoModel.from_pretrained(
@@ -40,6 +41,19 @@ def adapted(base: str, frozen: int, dtype: torch.dtype, rank: int = RANK, **shap
             if isinstance(module, torch.nn.Linear):
                 layer.set_submodule(name, LowRank(module, rank))
     return encoder
+
+
+def by_length(
+    encoder: Any, encodings: Sequence[Encoding], pool: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
+) -> torch.Tensor:
+    """What `pool` makes of each text's states and mask. Like lengths run together, so that little is padding."""
+    order, pooled = torch.tensor([len(each) for each in encodings]).argsort(), []
+    for group in order.chunk(3):
+        rows = [torch.tensor([encodings[number].ids, encodings[number].type_ids]).T for number in group]
+        ids, types = torch.nn.utils.rnn.pad_sequence(rows, True, padding_value=-1).unbind(-1)
+        states = encoder(ids.clamp(min=0), attention_mask=ids >= 0, token_type_ids=types.clamp(min=0)).last_hidden_state
+        pooled.append(pool(states, (ids >= 0)[..., None]))
+    return torch.cat(pooled)[order.argsort()]
 
 
 def descend(

@@ -1,4 +1,4 @@
-"""Short readings to train a reader on, cut from question sets as an inquiry would cut them."""
+"""Short readings to train a reader on, cut from question sets."""
 
 import random
 from collections.abc import Iterator, Sequence

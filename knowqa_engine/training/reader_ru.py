@@ -7,7 +7,8 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from knowqa_engine.local.readers import ADAPTER, readers
+from knowqa_engine.models.catalogue import READER_RU, reader_specs
+from knowqa_engine.models.reader import read
 from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import MULTILINGUAL, Settings
 from knowqa_engine.training import treebank
@@ -30,13 +31,13 @@ SWITCHED_QUESTIONS, SWITCHED_TEXTS = 0.22, 0.12
 
 
 def train(data: Path, out: Path) -> None:
-    """Writes the adapter into the folder `out`. The confidence must then be fitted again."""
+    """Writes the adapter into the folder `out`. The scorer must then be fitted again."""
     torch.manual_seed(SEED)
     student = Student(MULTILINGUAL, LAYERS, FROZEN_LAYERS)
     english_pass(student, data, random.Random(SEED))
     mixed_pass(student, data, random.Random(SEED + 1))
     hinted_pass(student, data, random.Random(SEED + 2))
-    student.save(out / ADAPTER.name)
+    student.save(out / READER_RU.name)
 
 
 def english_pass(student: Student, data: Path, rng: random.Random) -> None:
@@ -65,10 +66,10 @@ def mixed_pass(student: Student, data: Path, rng: random.Random) -> None:
 
 def hinted_pass(student: Student, data: Path, rng: random.Random) -> None:
     """The English reader learned from several times as many questions, and its marks pass some of that on."""
-    teacher = readers(Models(Settings()), "en").first
+    teacher = Models(Settings()).transformer(reader_specs(Settings(), "en")[0])
     switcher = _switcher(data, rng)
     english = [example for name in ENGLISH for example in examples(taught(data, name), rng, LONG)]
-    hinted = [replace(each, hints=teacher.mark(each.question, each.text)) for each in tqdm(english, mininterval=10)]
+    hinted = [replace(each, hints=read(teacher, each.question, each.text)) for each in tqdm(english, mininterval=10)]
     lessons = []
     for _ in range(HINTED_EPOCHS):
         epoch = [switcher.question(each) if rng.random() < SWITCHED_QUESTIONS else each for each in hinted]

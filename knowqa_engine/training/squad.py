@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+RIGHT_F1 = 0.5
+
 
 @dataclass(frozen=True)
 class SquadQuestion:

@@ -1,134 +1,170 @@
-"""Training questions put to memories of many sizes, some of which do not hold the answer."""
+"""The memories and questions that the fusion and the scorer are fitted on. No encoder or reader has trained on them."""
 
 import random
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from typing import Literal
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
 
-from knowqa_engine.documents import read_text
+from knowqa_engine.documents import read_file
+from knowqa_engine.documents.passage import HEADING_SEPARATOR
+from knowqa_engine.language.en.closed import NUMBERS
 from knowqa_engine.language.segment import sentence_spans
-from knowqa_engine.language.terms import terms
-from knowqa_engine.recall.index import TextIndex
-from knowqa_engine.records import Episode
-from knowqa_engine.training.squad import Article, Paragraph, SquadQuestion
-from knowqa_engine.training.stories import freehand
+from knowqa_engine.training import labelled, spoiling, squad
+from knowqa_engine.training.labelled import Labelled, Trial
+from knowqa_engine.training.reader_data import held_out
+from knowqa_engine.training.stories import babi, everyday, freehand
+from knowqa_engine.training.stories.story import Story, StoryQuestion
 
-Kind = Literal["answerable", "off_topic", "unanswerable"]
-Source = tuple[str, Paragraph]  # a paragraph and its article's title
+SEED = 0
+# Paragraphs to take of each set, and how many of a paragraph's questions.
+PUBLIC = {"newwiki-en": (900, 2), "tydi-en": (400, 1), "reddit-en": (120, 2)}
+GENERATED_STORIES = {"en": 200, "ru": 80}
+BABI_STORIES = 8  # of each task
+OWN_WORDS = 20  # headings, and names, that are asked of each real text
 
-_FAR_ID = 1_000_000  # above the ids of any trial's episodes
-_NAME = re.compile(r"(?<=\s)[A-ZА-Я][a-zа-я]{2,}")
-_NUMBER = re.compile(r"\b\d+\b")
-_AUXILIARY = re.compile(r"\b(is|are|was|were|did|does|do|has|have|can)\b(?! not)")
-
-
-@dataclass(frozen=True)
-class Trial:
-    kind: Kind
-    question: str
-    answers: tuple[str, ...]
-    index: TextIndex
+_NAME = re.compile(r"(?<=[a-zа-я] )[A-ZА-Я]\w{3,}")
 
 
-def trials(articles: Sequence[Article], count: int, rng: random.Random) -> Iterator[Trial]:
-    """About `count` trials: six in ten answerable, two off topic, two on topic with no answer."""
-    sources = [(article.title, paragraph) for article in articles for paragraph in article.paragraphs]
-    made = 0
-    while made < count:
-        size = min(rng.choice([1, 1, 3, 3, 10, 30, 60, 120, 120, 400, 900]), len(sources) // 2)
-        held = _neighbours(sources, size, rng)
-        for trial in _trials_of(held, sources, rng):
-            made += 1
-            yield trial
+def on_real_text(data: Path) -> Iterator[Trial]:
+    rng, trials = random.Random(SEED), labelled.load(data, "real")
+    for trial in trials:
+        others = [each for each in trials if each.source.split("-")[0] != trial.source.split("-")[0]]
+        spoiled = *spoiling.near_misses(trial, others, 0.3, rng), *spoiling.astray(trial, others, rng)
+        yield _asking(trial, *spoiled, *spoiling.off_topic(others, 15, rng), *_own_words(trial, rng))
 
 
-def everyday_trials(language: str, rng: random.Random) -> Iterator[Trial]:
-    """Short questions about short notes, which the sets of Wikipedia questions lack. No reader trained on them."""
-    stories = [each for each in freehand.load()[1] + freehand.contrasts()[1] if each.source.endswith(language)]
-    withheld = [each for story in stories for each in freehand.withheld(story)]
-    for story in stories + withheld:
-        for question in story.questions:
-            if question.outcome == "unknown":
-                said = list(story.sentences)
-            elif question.outcome == "mention" and len(question.support) == 1:
-                said = [story.sentences[question.support[0]]]  # without what it corrects
-            else:
-                continue
-            # Messages that share no word with the question cannot answer it.
-            asked = set(terms(question.text))
-            fillers = [rng.choice(rng.choice(stories).sentences) for _ in range(rng.choice([0, 4, 20, 100]))]
-            fillers = [each for each in fillers if asked.isdisjoint(terms(each))]
-            at = rng.randrange(3)
-            notes = [[*fillers[:at], *said, *fillers[at:2]], *(fillers[n : n + 3] for n in range(2, len(fillers), 3))]
-            index = _index([("notes", Paragraph(" ".join(map(_as_sentence, note)), ())) for note in notes])
-            yield Trial("answerable" if question.answers else "unanswerable", question.text, question.answers, index)
+def on_small_memories(data: Path) -> Iterator[Trial]:
+    rng, trials = random.Random(SEED), labelled.load(data, "small")
+    public = list(_paragraphs(squad.load(data / "qa" / "train-newwiki-en.json")[:3], "", 1))
+    public += labelled.load(data, "articles")
+    for trial in trials:
+        spoiled = *spoiling.near_misses(trial, trials, 0.7, rng), *spoiling.astray(trial, trials, rng)
+        yield _asking(trial, *spoiled, *spoiling.off_topic(public, 1, rng))
+        share = 0.1 if "near" in trial.source else 0.5  # those have near misses enough
+        yield from filter(None, (spoiling.withheld(trial, each) for each in trial.questions if rng.random() < share))
 
 
-def _as_sentence(message: str) -> str:
-    return message[:1].upper() + message[1:] + "." * (message[-1] not in ".!?")
+def on_articles(data: Path) -> Iterator[Trial]:
+    """Questions in the text's own words, put to memories of many sizes."""
+    rng = random.Random(SEED)
+    sets = [list(group) for _, group in groupby(labelled.load(data, "articles"), lambda trial: trial.source)]
+    sets.append(list(_paragraphs(held_out(data, "train-tydi-ru"), "tydi-ru", 2)))
+    for name, (paragraphs, asked) in PUBLIC.items():
+        sets.append(list(_paragraphs(squad.load(data / "qa" / f"train-{name}.json"), name, asked))[:paragraphs])
+    for texts in sets:
+        for trial, others in _gathered(texts, rng):
+            count = len(trial.questions) // 3 + 1
+            yield _asking(
+                trial, *spoiling.near_misses(trial, texts, 0.15, rng), *spoiling.off_topic(others, count, rng)
+            )
 
 
-def index_of(articles: Sequence[Article]) -> TextIndex:
-    return _index([(article.title, paragraph) for article in articles for paragraph in article.paragraphs], _FAR_ID)
+def on_told_facts(data: Path) -> Iterator[Trial]:
+    """The network has seen only bAbI's, which show when to trust it with a chain that the reader cannot see."""
+    rng, written = random.Random(SEED), _written()
+    stories = [
+        *written,
+        *(each for story in written for each in freehand.withheld(story)),
+        *freehand.misdirected(written, rng),
+        *(everyday.story(language, rng) for language, count in GENERATED_STORIES.items() for _ in range(count)),
+        *(each for task in range(1, 21) for each in babi.load(data / "babi", task, "train")[:BABI_STORIES]),
+    ]
+    for story in stories:
+        for told, asked in groupby(story.questions, lambda question: question.told):
+            yield Trial(
+                f"told/{story.source}", tuple(_of_story(each, story) for each in asked), {}, story.sentences[:told]
+            )
+    for trial in labelled.load(data, "small"):
+        text = "\n".join(trial.files.values())
+        if len(spans := sentence_spans(text)) <= 8 and "near" not in trial.source and not any(name.endswith(".csv") for name in trial.files):
+            facts = tuple(text[start:end] for start, end in spans)
+            short = (
+                each
+                for each in trial.questions
+                if not each.after and (each.answers or each.verdict or not each.evidence)
+            )
+            yield Trial(f"told/{trial.source}", tuple(short), {}, facts)
 
 
-def _neighbours(sources: list[Source], size: int, rng: random.Random) -> list[Source]:
-    """Runs of consecutive paragraphs, so that a memory has several on each topic."""
-    run = min(size, rng.choice([5, 5, 30]))
-    starts = rng.sample(range(0, len(sources), run), max(size // run, 1))
-    return [source for start in starts for source in sources[start : start + run]]
+def on_notes(data: Path) -> Iterator[Trial]:
+    """Told facts as the sentences of a note, without those that correct others."""
+    rng = random.Random(SEED)
+    for story in _written():
+        if rng.random() < 0.5:
+            continue
+        for each in freehand.withheld(story):
+            yield _note(each, each.sentences, each.questions)
+        plain = [each for each in story.questions if each.outcome == "mention" and len(each.support) == 1]
+        kept = sorted({each.support[0] for each in plain})
+        unknown = [each for each in story.questions if each.outcome == "unknown"]
+        if kept:
+            yield _note(story, [story.sentences[number] for number in kept], plain + unknown)
 
 
-def _trials_of(held: list[Source], sources: list[Source], rng: random.Random) -> Iterator[Trial]:
-    asked = [(paragraph, question) for _, paragraph in held for question in paragraph.questions]
-    if not asked:
-        return
-    if len(held) <= 3 and rng.random() < 0.5:  # a few lone sentences, as in a memory of notes
-        asked = rng.sample(asked, min(len(asked), 3))
-        held = [("notes", Paragraph(_answer_sentence(*pair), ())) for pair in asked]
-    titles, texts = {title for title, _ in held}, {paragraph.text for _, paragraph in held}
-    # A collection under one title is a heap of unrelated texts, so any other paragraph of it is off topic.
-    others = [p for title, p in sources if title not in titles] or [p for _, p in sources if p.text not in texts]
-    index = _index(held)
-    for paragraph, question in rng.sample(asked, min(len(asked), 3 + len(held) // 10, 20)):
-        yield Trial("answerable", question.text, question.answers, index)
-        draw = rng.random()
-        if draw < 0.35 and (foreign := rng.choice(others).questions):
-            yield Trial("off_topic", rng.choice(foreign).text, (), index)
-        elif 0.35 < draw < 0.55 and (spoiled := _spoiled(question.text, paragraph, rng.choice(asked)[0], rng)):
-            yield Trial("unanswerable", spoiled, (), index)
-        elif 0.55 < draw < 0.75 and len(held) <= 120:
-            sentence = _answer_sentence(paragraph, question)
-            if question.answers[0] not in paragraph.text.replace(sentence, ""):
-                rest = [(title, replace(p, text=p.text.replace(sentence, ""))) for title, p in held]
-                yield Trial("unanswerable", question.text, (), _index(rest))
+def _own_words(trial: Trial, rng: random.Random) -> Iterator[Labelled]:
+    """Headings, which the first passage under each answers, and rare names, which any passage that has them does."""
+    passages = [each for name, text in trial.files.items() for each in read_file(text.encode(), name, None).passages]
+    openings = defaultdict(list)
+    for heading, under in groupby(passages, lambda each: each.place.heading):
+        if heading and (first := next(under)).kind != "heading":
+            openings[heading.rpartition(HEADING_SEPARATOR)[2]].append(" ".join(first.text.split()[:8]))
+    topics = rng.sample(list(openings), min(OWN_WORDS, len(openings)))
+    for title, evidence in openings.items():
+        if title.endswith("?") or (title in topics and len(title.split()) <= 4):
+            yield Labelled("heading", title, tuple(evidence))
+    names = Counter(name for each in passages for name in sorted(set(_NAME.findall(each.text))))
+    rare = [name for name, count in names.items() if count <= 4]
+    yield from (Labelled("keyword", name, (name,)) for name in rng.sample(rare, min(OWN_WORDS, len(rare))))
 
 
-def _answer_sentence(paragraph: Paragraph, question: SquadQuestion) -> str:
-    spans = sentence_spans(paragraph.text)
-    return paragraph.text[slice(*next((span for span in spans if question.start < span[1]), spans[-1]))]
+def _written() -> list[Story]:
+    return freehand.load()[1] + freehand.contrasts()[1]
 
 
-def _spoiled(question: str, paragraph: Paragraph, other: Paragraph, rng: random.Random) -> str | None:
-    """The question about another name or number, or about the opposite."""
-    options = []
-    for pattern in (_NAME, _NUMBER):
-        present = [word for word in pattern.findall(question) if word in paragraph.text]
-        substitutes = [word for word in pattern.findall(other.text) if word not in question]
-        if present and substitutes:
-            options += [question.replace(rng.choice(present), rng.choice(substitutes))] * 2
-    if (negated := _AUXILIARY.sub(r"\1 not", question, count=1)) != question:
-        options.append(negated)
-    return rng.choice(options) if options else None
+def _note(story: Story, sentences: Sequence[str], questions: Sequence[StoryQuestion]) -> Trial:
+    text = " ".join(each[:1].upper() + each[1:] + "." * (each[-1] not in ".!?") for each in sentences)
+    return Trial(f"notes/{story.source}", tuple(_of_story(each, story) for each in questions), {"notes.txt": text})
 
 
-def _index(held: list[Source], first_id: int = 0) -> TextIndex:
-    now = datetime.now(UTC)
-    passages = [(title, each) for title, p in held if p.text.strip() for each in read_text(p.text).passages]
-    index = TextIndex()
-    index.update(
-        (), [Episode(id, passage, 0, title, None, now) for id, (title, passage) in enumerate(passages, first_id)]
-    )
-    return index
+def _of_story(question: StoryQuestion, story: Story) -> Labelled:
+    if question.outcome == "unknown" or story.source == "babi16":
+        return Labelled("none-near", question.text)
+    evidence = tuple(story.sentences[number] for number in question.support) or story.sentences
+    if question.outcome in ("yes", "no", "maybe"):
+        return Labelled("yesno", question.text, evidence, verdict=question.outcome)
+    answer = NUMBERS[len(question.answers)] if question.outcome == "count" else ", ".join(question.answers)
+    return Labelled("direct", question.text, evidence, (answer or "nothing",))
+
+
+def _asking(trial: Trial, *more: Labelled) -> Trial:
+    return replace(trial, questions=trial.questions + more)
+
+
+def _paragraphs(articles: Sequence[squad.Article], source: str, asked: int) -> Iterator[Trial]:
+    for article in articles:
+        for paragraph in article.paragraphs[:24] if len(articles) > 1 else article.paragraphs:
+            spans = sentence_spans(paragraph.text)
+            questions = tuple(
+                Labelled("direct", each.text, (paragraph.text[start:end],), each.answers)
+                for each in paragraph.questions[:asked]
+                for start, end in spans
+                if start <= each.start < end
+            )
+            yield Trial(f"public/{source}", questions, {f"{article.title.replace('/', ' ')}.txt": paragraph.text})
+
+
+def _gathered(texts: Sequence[Trial], rng: random.Random) -> Iterator[tuple[Trial, list[Trial]]]:
+    """Runs of texts as one memory, each with the texts on other subjects."""
+    first = 0
+    while held := texts[first : first + min(rng.choice([1, 3, 10, 30, 60, 120]), len(texts) // 2)]:
+        files: dict[str, str] = {}
+        for name, text in (pair for each in held for pair in each.files.items()):
+            files[name] = f"{files.get(name, '')}\n\n{text}"
+        rest = [*texts[:first], *texts[first + len(held) :]]
+        # A set under one title is a heap of unrelated texts.
+        others = [each for each in rest if files.keys().isdisjoint(each.files)] or rest
+        yield Trial(held[0].source, tuple(question for each in held for question in each.questions), files), others
+        first += len(held)

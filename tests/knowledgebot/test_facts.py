@@ -74,12 +74,10 @@ def test_the_citations_are_the_chain_and_the_explanation_its_hops(memory):
     assert "<Wanda, went to, the chapel>" in answer.explanation[1]
 
 
-def test_an_inferred_quality_says_so_and_cites_the_chain(memory):
+def test_nothing_is_guessed_from_another_thing_of_the_same_kind(memory):
     told(memory, HERONS)
     answer = memory.ask("What color is Kim?")
-    assert answer.text == "gray"
-    assert [each.quote for each in answer.citations] == [HERONS[0], HERONS[1], HERONS[4]]
-    assert "inferred from another thing of the same kind" in answer.explanation[-1]
+    assert answer.text is None
 
 
 def test_a_correction_that_names_no_topic_is_cited_with_what_it_corrects(memory):

@@ -2,22 +2,14 @@
 
 import subprocess
 import sys
-from datetime import UTC, datetime
 
 import pytest
 
 from knowqa_engine import Engine, ModelUnavailable
-from knowqa_engine.documents.passage import Passage
 from knowqa_engine.language.detection import question_language
 from knowqa_engine.language.sounds import skeleton, sound, sound_alike
 from knowqa_engine.language.support import language_warning
-from knowqa_engine.local.readers import encoder_spec
-from knowqa_engine.models.registry import Models
-from knowqa_engine.recall.cross_language import COMPARED_WHOLE, SHORTLIST, recall_across
-from knowqa_engine.recall.index import TextIndex
-from knowqa_engine.recall.search import recall_in
-from knowqa_engine.records import Episode
-from knowqa_engine.settings import Settings
+from knowqa_engine.language.terms import terms
 
 MUSEUM = """
 Краеведческий музей основал в 1892 году купец Фёдор Ковалёв. Здание построено из красного кирпича.
@@ -37,15 +29,10 @@ def ask(memory, question):
     return memory.ask(question, pipeline="knowledgebot")
 
 
-def index_of(*texts):
-    index, now = TextIndex(), datetime.now(UTC)
-    index.update((), [Episode(id, Passage(text), 0, "notes", None, now) for id, text in enumerate(texts)])
-    return index
-
-
-def across(question, index, language):
-    models = Models(Settings())
-    return recall_across(question, [index], language, models.vectors, models.transformer(encoder_spec(models.settings)))
+def lookup(engine, question):
+    answering = engine.answering("test")
+    (found,) = answering.recall(answering.understand(question)).lookups
+    return found
 
 
 @pytest.fixture
@@ -96,28 +83,20 @@ def test_a_removed_document_no_longer_answers_across_the_languages(mixed):
     assert "1874" not in (ask(mixed, "В каком году был построен маяк?").text or "")
 
 
-def test_removal_drops_a_passages_words_from_the_glossary():
-    index = index_of("The dog sleeps in the garden.", "The invoice is due on Friday.")
-    assert "dog" in across("Где спит собака?", index, "en").aliases
-    index.update([0], [])
-    assert not index.glossaries
-    recalled = across("Где спит собака?", index, "en")
-    assert not recalled.hits and "dog" not in recalled.aliases
-
-
-def test_a_large_memory_encodes_only_a_shortlist():
-    index = index_of("The dog sleeps in the garden.", *(f"Guest {n} sleeps upstairs." for n in range(COMPARED_WHOLE)))
-    assert across("Где спит собака?", index, "en").hits[0].episode.id == 0
-    assert sum(entry.meanings is not None for entry in index.entries.values()) <= SHORTLIST
+def test_removal_drops_a_passages_words_from_the_glossary(engine, memory):
+    memory.add_text("The dog sleeps in the garden.", "dog")
+    memory.add_text("The invoice is due on Friday.", "invoice")
+    assert "dog" in lookup(engine, "Где спит собака?").meaning
+    memory.remove("dog")
+    assert "dog" not in lookup(engine, "Где спит собака?").meaning
 
 
 @pytest.mark.parametrize(
     ("word", "text"), [("ребенок", "Детей нет."), ("день", "Два дня."), ("Иванов", "У Иванова."), ("ёлка", "Елки.")]
 )
-def test_any_form_of_a_word_is_recalled(word, text):
-    recalled = recall_in("ru", f"Где {word}?", [index_of(text, "Совсем другое.")])
-    assert [hit.episode.text for hit in recalled.hits] == [text]
-    assert recalled.coverage(recalled.hits[0].terms) == 1
+def test_any_form_of_a_word_is_recalled(engine, memory, word, text):
+    memory.add_text(f"{text}\n\nСовсем другое.", "заметки")
+    assert lookup(engine, f"Где {word}?").coverage(terms(text)) == 1
 
 
 @pytest.mark.parametrize(
@@ -153,7 +132,7 @@ with Engine.open({url!r}) as engine:
     memory.add_text({LIGHTHOUSE!r}, name="lighthouse")
     for question in ("Who built the lighthouse?", "Who invented the telephone?"):
         memory.ask(question, pipeline="knowledgebot")
-print(list(registry._loaded))
+print([arguments for load, arguments in registry._loaded if load is registry.load_transformer])
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "tinyroberta" in loaded

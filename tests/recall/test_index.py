@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from knowqa_engine import Engine
 from knowqa_engine.documents import Passage
 from knowqa_engine.recall.index import TextIndex
-from knowqa_engine.recall.search import recall
+from knowqa_engine.recall.search_terms import search_terms
 from knowqa_engine.records import Episode
 from knowqa_engine.settings import Settings
 
@@ -25,14 +25,18 @@ def index_of(episodes):
     return index
 
 
+def found(index, query):
+    weights = dict.fromkeys(search_terms(query, with_grams=True), 1.0)
+    return {piece.episode.id for language in ("en", "ru") for piece, _ in index.by_words(weights, language, 20)}
+
+
 @given(texts, texts, st.sampled_from(WORDS))
 def test_adding_and_removing_leaves_an_index_as_if_never_added(kept, passing, word):
     fresh, used = index_of(episodes(kept)), index_of(episodes(kept) + episodes(passing, 100))
     used.update(range(100, 100 + len(passing)), [])
-    ours, theirs = recall(word, [used]), recall(word, [fresh])
-    assert (ours.weights, ours.unknown) == (theirs.weights, theirs.unknown)
-    assert {hit.episode.id for hit in ours.hits} == {hit.episode.id for hit in theirs.hits}
-    assert used._codes.keys() == fresh._codes.keys()
+    assert found(used, word) == found(fresh, word)
+    assert (used._frequency, used._codes.keys()) == (fresh._frequency, fresh._codes.keys())
+    assert vars(used.vocabulary) == vars(fresh.vocabulary)
 
 
 @pytest.mark.parametrize(
@@ -40,8 +44,7 @@ def test_adding_and_removing_leaves_an_index_as_if_never_added(kept, passing, wo
     [("Two ships sailed.", "sailing ship"), ("Ёлка стоит.", "елки"), ("A café opened.", "cafe"), ("Пра́во.", "право")],
 )
 def test_forms_of_a_word_match(text, question):
-    (hit,) = recall(question, [index_of(episodes([text, "Something else."]))]).hits
-    assert hit.episode.text == text
+    assert found(index_of(episodes([text, "Something else."])), question) == {0}
 
 
 def test_the_cache_is_bounded_and_a_dropped_memory_still_answers(url):

@@ -6,8 +6,6 @@ HOW_TO = r"""
   | \bwhat\ (to|(do|should|must|can)\ (i|we)(\ need\ to|\ have\ to)?)\ do\b
 """
 
-PURPOSE = r"(To|In order to|If you (want|need|wish) to|You can) "
-
 # What each way of asking wants, and the column names that hold it.
 WANTS = {
     r"\bhow much\b": "price amount",
@@ -16,7 +14,7 @@ WANTS = {
     r"\bhow long\b": "duration length",
     r"\bwhen\b|\bwhat time\b": "date time day deadline due hours year",
     r"\bwhere\b": "location place address room city office venue",
-    r"\bwho\b": "name person employee owner responsible",
+    r"\bwho(se)?\b": "name person employee owner responsible",
     r"\bwhy\b": "reason cause",
 }
 
@@ -46,5 +44,27 @@ FILLERS = "please tell know need want exactly currently now just also number val
 # Words that turn a title into its opposite.
 REVERSALS = "not no off out without"
 
-# A question in which the word after the subject is a verb.
-VERB_FOLLOWS = r"\b(do|does|did)\b"
+# How chats shorten words.
+SHORTHAND = {
+    **{"u": "you", "ur": "your", "r": "are", "pls": "please", "plz": "please", "abt": "about", "b4": "before"},
+    **{"whats": "what is", "wheres": "where is", "whos": "who is", "whens": "when is", "hows": "how is"},
+    **{"pw": "password", "pwd": "password", "acct": "account", "mgr": "manager", "appt": "appointment"},
+    **{
+        "mtg": "meeting",
+        "hrs": "hours",
+        "yr": "year",
+        "yrs": "years",
+        "wk": "week",
+        "ppl": "people",
+        "bday": "birthday",
+    },
+}
+
+# A question that wants all the items of something.
+LISTING = r"\b(list|what are|which are|what (do|should|must) (i|we|you) (need|bring|have)|steps|options|kinds|types)\b"
+
+NEGATIONS = r"\b(not|no|never|cannot|nor|neither|nobody|none|without)\b|n['’]t\b"
+# After these, a sentence says yes or no only in part.
+CONDITIONS = r"\b(if|unless|except|only|but|however|although|until|provided|when|while|depending|may|might|or)\b"
+# What changes the meaning of a phrase that it stands just before.
+QUALIFIERS = r"up to|at (least|most)|(no|not) (more|less|fewer|later|earlier) than|except( for| on| in)?|not until"

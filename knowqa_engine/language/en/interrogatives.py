@@ -21,6 +21,9 @@ CLASSIFIERS = "kind type sort name"
 # A question that starts with one of these, and has no question word, asks for yes or no.
 POLAR = "be do have can could will would should may must"
 
+# Unless it only asks to be told something.
+REQUEST = r"\w+ (you|anyone|anybody|someone) (please )?(know|tell|say|remind|remember|explain)"
+
 COPULAS = "be"
 
 ARTICLES = "a an the"

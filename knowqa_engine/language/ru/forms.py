@@ -18,6 +18,10 @@ def inflected_stems(word: str) -> set[str]:
     return set(terms(" ".join(forms)))
 
 
+def is_known(word: str) -> bool:
+    return bool(_analyser().word_is_known(word))
+
+
 @cache
 def _analyser() -> Any:
     import pymorphy3

@@ -22,6 +22,8 @@ CLASSIFIERS = "вид тип род название имя"
 
 # A question that has one of these second, and no question word, asks for yes or no.
 POLAR = "ли"
+# So does one that starts with one of these.
+MODALS = "можно нельзя надо нужно могу можем обязательно разрешено"
 
 COPULAS = "быть являться"
 

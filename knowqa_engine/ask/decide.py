@@ -1,0 +1,149 @@
+"""From scored proposals to one answer: supersession, shape, refusal, alternatives and conflict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+from knowqa_engine.answer import Answer, Citation
+from knowqa_engine.ask.proposal import Proposal
+from knowqa_engine.ask.question import Question
+
+SURE = 0.8
+RIVAL_SHARE = 0.5  # a proposal less than this share as likely as another is a misreading, not another view
+# A phrase or a section leads if it has this share of the best passage's chance, and this chance of its own.
+SHAPED_SHARE, LEAST_SHAPED = 1 / 3, 0.2
+PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
+MAX_PASSAGES = 3
+MAX_QUOTED_CHARS = 1200
+MAX_ALTERNATIVES = 3
+
+
+@dataclass(frozen=True)
+class Scored:
+    proposal: Proposal
+    chance: float
+
+
+def decide(question: Question, sources: Sequence[Sequence[Scored]], threshold: float) -> Answer:
+    """A source is the documents, or one memory's told facts. Each has its say, so that a conflict shows."""
+    return reduce(partial(_reconciled, threshold), (_answer(question, each, threshold) for each in sources))
+
+
+def support(scored: Sequence[Scored]) -> float:
+    """The chance that an answer, with all the passages that it could show, is of use."""
+    passages = sorted(each.chance for each in scored if each.proposal.shape == "passage")[-MAX_PASSAGES:]
+    all_wrong = reduce(lambda chance, each: chance * (1 - each), passages, 1.0)
+    return max([1 - all_wrong, *(each.chance for each in scored)])
+
+
+def _answer(question: Question, scored: Sequence[Scored], threshold: float) -> Answer:
+    ranked = sorted(scored, key=lambda each: (-round(each.chance, 4), -each.proposal.episode))
+    offered = [each for each in ranked if not each.proposal.withdraws]
+    if support(offered) < threshold:
+        return _refusal(ranked)
+    first = _lead(offered)
+    later = [each for each in ranked if _supersedes(each, first, question)]
+    lead = replace(max(later, key=lambda each: each.proposal.episode), chance=first.chance) if later else first
+    if lead.proposal.withdraws:
+        return _refusal([lead])
+    answer = _plain(lead)
+    if later:
+        answer = replace(answer, explanation=(*answer.explanation, f"this supersedes {first.proposal.text!r}"))
+    if answer.unsure:
+        outdated = {each.proposal.episode for each in offered if _supersedes(lead, each, question)}
+        current = [each for each in offered if each.proposal.episode not in outdated]
+        answer = replace(answer, citations=_with_other_passages(lead, current))
+    return replace(answer, alternatives=_alternatives(answer, lead, [first, *offered]))
+
+
+def _lead(ranked: Sequence[Scored]) -> Scored:
+    """The likeliest answer with a shape of its own, unless a plain passage is much likelier."""
+    passage = next((each for each in ranked if each.proposal.shape == "passage"), None)
+    if passage is None:
+        return ranked[0]
+    least = max(SHAPED_SHARE * passage.chance, LEAST_SHAPED)
+    shaped = (each for each in ranked if each.proposal.shape != "passage")
+    # A wrong yes or no does harm, and its sentence alone does none.
+    return next((e for e in shaped if e.chance >= (SURE if e.proposal.shape == "verdict" else least)), passage)
+
+
+def _supersedes(later: Scored, earlier: Scored, question: Question) -> bool:
+    """Whether it was said later about the same thing, and fits the question no worse."""
+    new, old = later.proposal, earlier.proposal
+    source, old_source = new.citations[0], old.citations[0]
+    return (
+        bool(old.about)
+        and (new.shape, new.episode > old.episode) == (old.shape, True)
+        and (source.document is None or (source.document, source.time) != (old_source.document, old_source.time))
+        and old.about | (question.terms & old.terms) <= new.terms
+        and (new.withdraws or (later.chance >= RIVAL_SHARE * earlier.chance and new.text != old.text))
+    )
+
+
+def _plain(scored: Scored) -> Answer:
+    proposal, is_unsure = scored.proposal, scored.chance < SURE
+    return Answer(
+        text=proposal.sentence if is_unsure and proposal.shape == "passage" else proposal.text,
+        sentence=proposal.sentence,
+        confidence=scored.chance,
+        pipeline="brain2text" if proposal.answerer == "brain2text" else "knowledgebot",
+        citations=proposal.citations,
+        explanation=proposal.explanation,
+        answerer=proposal.answerer,
+        unsure=is_unsure,
+    )
+
+
+def _with_other_passages(lead: Scored, ranked: Sequence[Scored]) -> tuple[Citation, ...]:
+    """The lead's whole passage and, if that is in doubt too, the next likeliest that fit."""
+    shown = [lead.proposal.passage] if lead.proposal.passage else list(lead.proposal.citations)
+    passages = [each for each in ranked if each.proposal.shape == "passage"]
+
+    def is_shown(citation: Citation) -> bool:
+        return any(citation.quote in each.quote or each.quote in citation.quote for each in shown)
+
+    if any(each.chance >= SURE and is_shown(each.proposal.citations[0]) for each in passages):
+        return tuple(shown)
+    for each in passages:
+        (citation,) = each.proposal.citations
+        room = MAX_QUOTED_CHARS - sum(len(other.quote) + 1 for other in shown)
+        if len(citation.quote) > room:
+            citation = citation.highlighted()
+        if len(shown) < MAX_PASSAGES and len(citation.quote) <= room and not is_shown(citation):
+            shown.append(citation)
+    return tuple(shown)
+
+
+def _alternatives(answer: Answer, lead: Scored, ranked: Sequence[Scored]) -> tuple[Answer, ...]:
+    distinct = [answer]
+    for each in ranked:
+        is_candidate = each.chance >= PLAUSIBLE and each.proposal.shape == lead.proposal.shape
+        if is_candidate and not any(map(_plain(each).says_the_same, distinct)):
+            distinct.append(_plain(each))
+    return tuple(distinct[1 : 1 + MAX_ALTERNATIVES])
+
+
+def _refusal(ranked: Sequence[Scored]) -> Answer:
+    close = [each.proposal for each in ranked if each.chance >= PLAUSIBLE]
+    closest = next((each.passage or each.citations[-1] for each in close), None)
+    steps = [(*each.proposal.explanation, f"{each.chance:.0%} likely, which is too little") for each in ranked[:1]]
+    return Answer(None, refusal="not_found", closest=closest, explanation=steps[0] if steps else ())
+
+
+def _reconciled(threshold: float, first: Answer, second: Answer) -> Answer:
+    """A library leads, and otherwise the later source. If they disagree, the answer shows both."""
+    if first.text is None or second.text is None:
+        return max(first, second, key=lambda each: (each.text is not None, bool(each.closest), bool(each.explanation)))
+    weaker, stronger = sorted((first, second), key=lambda answer: answer.confidence)
+    leader, other = sorted((first, second), key=_precedence, reverse=True)
+    is_authority = leader.citations[0].library is not None and leader.confidence >= threshold
+    if weaker.confidence < RIVAL_SHARE * stronger.confidence and not is_authority:
+        return replace(stronger, alternatives=(*stronger.alternatives, replace(weaker, alternatives=())))
+    citations = leader.citations + other.citations
+    if leader.says_the_same(other):
+        return replace(leader, citations=citations, confidence=stronger.confidence, unsure=stronger.unsure)
+    return replace(leader, citations=citations, conflict=other)
+
+
+def _precedence(answer: Answer) -> tuple[bool, int]:
+    return answer.citations[0].library is not None, answer.citations[0].episode

@@ -1,0 +1,34 @@
+"""The words by which a clause denies or limits what it says."""
+
+import re
+
+from knowqa_engine.language.en import asking as english
+from knowqa_engine.language.en import interrogatives as english_interrogatives
+from knowqa_engine.language.ru import asking as russian
+from knowqa_engine.language.ru import interrogatives as russian_interrogatives
+from knowqa_engine.language.segment import Span
+
+_LIMITERS = "|".join(f"{english_interrogatives.LIMITERS} {russian_interrogatives.LIMITERS}".split())
+_NEGATION = re.compile(rf"(?:{english.NEGATIONS}|{russian.NEGATIONS})(?! (?:{_LIMITERS})\b)", re.IGNORECASE)
+_CONDITION = re.compile(f"{english.CONDITIONS}|{russian.CONDITIONS}", re.IGNORECASE)
+_QUALIFIER = re.compile(rf"\b(?:{english.QUALIFIERS}|{russian.QUALIFIERS}) $", re.IGNORECASE)
+_CLAUSE_START = re.compile(r"[,;:(—–] ?|\b(?:and|but|because|и|а|но) ")
+
+
+def negations(text: str) -> int:
+    return len(_NEGATION.findall(text))
+
+
+def is_conditional(text: str) -> bool:
+    return bool(_CONDITION.search(text))
+
+
+def clause_before(text: str, sentence: Span, offset: int) -> str:
+    """The words of a clause up to an offset in it."""
+    return _CLAUSE_START.split(text[sentence[0] : offset])[-1]
+
+
+def qualified(text: str, sentence: Span, phrase: Span) -> Span:
+    """The phrase with its "up to" or "except"."""
+    qualifier = _QUALIFIER.search(text, sentence[0], phrase[0])
+    return (qualifier.start(), phrase[1]) if qualifier else phrase

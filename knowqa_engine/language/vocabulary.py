@@ -1,0 +1,52 @@
+"""The words, codes and acronyms that some texts use, as those texts spell them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from knowqa_engine.language.codes import codes, kind_of
+from knowqa_engine.language.lemmas import fold
+from knowqa_engine.language.terms import STOP_WORDS
+
+_WORD = re.compile(r"[^\W\d_]{3,30}")
+_ACRONYM = re.compile(r" \(([A-ZА-Я]{2,6})\)")
+
+
+class Vocabulary:
+    """It counts texts, so that a word goes with the last one that has it."""
+
+    def __init__(self) -> None:
+        self.words: Counter[str] = Counter()
+        self.common: Counter[str] = Counter()  # those met in lower case, which are no names
+        self.identifiers: dict[str, Counter[str]] = {}  # the spellings of each
+        self.acronyms: dict[str, Counter[str]] = {}  # what each stands for
+
+    def count(self, text: str, change: int) -> None:
+        spelled = set(_WORD.findall(text))
+        _add(self.words, set(map(fold, spelled)), change)
+        _add(self.common, {fold(word) for word in spelled if word.islower()}, change)
+        identifiers = ((code, found[0]) for code, found in codes(text) if kind_of(code) == "identifier")
+        for table, pairs in ((self.identifiers, identifiers), (self.acronyms, _definitions(text))):
+            for key, value in set(pairs):
+                _add(table.setdefault(key, Counter()), [value], change)
+                if not table[key]:
+                    del table[key]
+
+
+def _add(counts: Counter[str], keys: Iterable[str], change: int) -> None:
+    for key in keys:
+        counts[key] += change
+        if not counts[key]:
+            del counts[key]
+
+
+def _definitions(text: str) -> Iterator[tuple[str, str]]:
+    """As in "paid time off (PTO)"."""
+    for found in _ACRONYM.finditer(text):
+        acronym, before = fold(found[1]), text[max(found.start() - 100, 0) : found.start()].lower().split()
+        for size in range(len(acronym), len(acronym) + 3):
+            name = before[-size:]
+            initials = ("".join(word[0] for word in name if word not in skipped) for skipped in ((), STOP_WORDS))
+            if acronym in initials:
+                yield acronym, " ".join(name)
+                break

@@ -1,0 +1,47 @@
+"""Which model does each job in each language. The Russian ones are multilingual, and work across the languages too."""
+
+from pathlib import Path
+
+from knowqa_engine.models.calibration import ASSETS
+from knowqa_engine.models.spec import ModelSpec
+from knowqa_engine.settings import ENCODERS, MULTILINGUAL, RERANKERS, Settings
+
+READER_RU = ASSETS / "reader_ru" / "adapter.safetensors"
+FACT_READERS = {"en": "deepset/tinyroberta-squad2", "ru": MULTILINGUAL}
+
+
+def encoder_spec(settings: Settings, language: str) -> ModelSpec:
+    name = settings.encoder_en if language == "en" else settings.encoder
+    return ModelSpec(name, "meaning", _adapter("encoders", language) if name == ENCODERS[language] else None)
+
+
+def reranker_spec(settings: Settings, language: str) -> ModelSpec:
+    name = settings.reranker if language == "en" else settings.reranker_ru
+    return ModelSpec(name, "relevance", _adapter("rerankers", language) if name == RERANKERS[language] else None)
+
+
+def reader_specs(settings: Settings, language: str) -> list[ModelSpec]:
+    """The reader, and maybe a slower second one."""
+    if language == "en":
+        return [ModelSpec(name, "spans") for name in (settings.reader_en, settings.second_reader_en) if name != "off"]
+    adapted = ModelSpec(MULTILINGUAL, "spans", str(READER_RU))
+    return [ModelSpec(settings.reader_ru, "spans") if settings.reader_ru else adapted]
+
+
+def knowledgebot_folder(settings: Settings) -> Path:
+    return settings.knowledgebot or ASSETS / "knowledgebot"
+
+
+def fact_reader_spec(settings: Settings, language: str) -> ModelSpec:
+    """Taught on short statements, so it can tell another word for a thing from another thing."""
+    adapter = knowledgebot_folder(settings) / f"reader_{language}.safetensors"
+    return ModelSpec(FACT_READERS[language], "spans", str(adapter))
+
+
+def specs(settings: Settings, language: str) -> list[ModelSpec]:
+    single = (spec(settings, language) for spec in (encoder_spec, reranker_spec, fact_reader_spec))
+    return [*single, *reader_specs(settings, language)]
+
+
+def _adapter(part: str, language: str) -> str:
+    return str(ASSETS / part / f"{language}.safetensors")

@@ -1,0 +1,85 @@
+"""A recalled piece, and how well it fits the question."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from knowqa_engine.ask.proposal import named
+from knowqa_engine.documents.passage import HEADING_SEPARATOR
+from knowqa_engine.language.terms import terms
+from knowqa_engine.recall.index import TextIndex
+from knowqa_engine.recall.lookup import Lookup
+from knowqa_engine.recall.pieces import Piece
+from knowqa_engine.records import Episode
+
+_FAR = 8.0  # logits; a rival further behind than this is as good as none
+
+
+@dataclass(frozen=True, eq=False)
+class Hit:
+    piece: Piece
+    index: TextIndex
+    lookup: Lookup
+    words: float  # its BM25 score, as a share of the question's weight
+    cosine: float
+    prior: float = 0.0  # the logit that it answers, from those two
+    relevance: float = 0.0  # the reranker's logit
+    score: float = 0.0  # the logit from all three
+
+    @property
+    def episode(self) -> Episode:
+        return self.piece.episode
+
+    @cached_property
+    def context_terms(self) -> frozenset[str]:
+        return frozenset(terms(self.piece.context))
+
+    @cached_property
+    def terms_by_sentence(self) -> list[frozenset[str]]:
+        return [frozenset(terms(self.episode.text[start:end])) for start, end in self.piece.sentences]
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return self.context_terms.union(*self.terms_by_sentence)
+
+    @cached_property
+    def shown(self) -> str:
+        """What the reranker reads."""
+        is_dated = any(code.isdigit() for code in self.lookup.question.codes)
+        return (self.piece.context if is_dated else self.piece.lead) + self.piece.text
+
+    def features(self, hits: Sequence["Hit"]) -> dict[str, float]:
+        """By itself, and beside the other hits from documents, or from told facts."""
+        lookup, is_told = self.lookup, self.episode.document is None
+        peers = [each for each in hits if (each.episode.document is None) == is_told and each.piece is not self.piece]
+        rivals = [max(each.score - self.score, -_FAR) for each in peers]
+        heading = terms((self.episode.passage.place.heading or self.piece.lead).rpartition(HEADING_SEPARATOR)[2])
+        covered = lookup.as_asked(self.terms)
+        return named(lookup.route, route=1, words=self.words, cosine=self.cosine, relevance=self.relevance) | named(
+            "hit",
+            prior=self.prior,
+            score=self.score,
+            rank=math.log(1 + sum(gap > 0 for gap in rivals)),
+            behind=max(rivals, default=-_FAR),
+            share=-math.log(1 + sum(math.exp(min(gap, _FAR)) for gap in rivals)),
+            prior_behind=max((each.prior - self.prior for each in peers), default=-_FAR),
+            rivals=math.log(1 + len(peers)),
+            same_section=sum(each.piece.lead == self.piece.lead for each in peers) / (len(peers) or 1),
+            same_document=sum(each.episode.document == self.episode.document for each in peers) / (len(peers) or 1),
+            memory=math.log(min(lookup.pieces, 1000)),  # the largest memories in training are about this size
+            unknown=lookup.coverage(lookup.unknown),
+            unknown_terms=min(len(lookup.unknown), 4),
+            unknown_names=min(len(lookup.unknown & lookup.question.names), 2),
+            covered=lookup.coverage(self.terms),
+            covered_terms=min(len(covered), 6),
+            missing_terms=min(len(lookup.weights) - len(covered), 6),
+            rarest_missing=max((lookup.coverage([term]) for term in lookup.weights.keys() - covered), default=0),
+            missing_known=lookup.coverage(lookup.weights.keys() - covered - lookup.unknown),
+            lacks_one_term=len(lookup.weights) - len(covered) == 1,
+            lacks_no_term=len(lookup.weights) == len(covered),
+            covered_by_context=lookup.coverage(self.context_terms),
+            heading_asked=len(lookup.as_asked(heading)) / (len(set(heading)) or 1),
+            length=math.log(len(self.piece.text)),
+            **{f"is_{kind}": self.episode.passage.kind == kind for kind in ("row", "list", "heading", "code")},
+        )

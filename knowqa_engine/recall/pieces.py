@@ -1,0 +1,70 @@
+"""The unit of search: a passage, a row or a message, or a part of one that is short enough to quote."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import PurePath
+
+from knowqa_engine.answer import Citation
+from knowqa_engine.language.detection import language_of
+from knowqa_engine.language.segment import Span, sentence_spans
+from knowqa_engine.records import Episode
+
+MAX_PIECE_CHARS = 600
+RULES_VERSION = 1  # raise it when pieces, or what an encoder is shown of them, change: vectors are then made again
+
+Key = tuple[int, int]  # the episode, and the piece's number in it
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    episode: Episode
+    number: int
+    sentences: tuple[Span, ...]
+    language: str
+    year: str = ""  # which its document's opening gives for all of it
+
+    @property
+    def key(self) -> Key:
+        return self.episode.id, self.number
+
+    @property
+    def span(self) -> Span:
+        return self.sentences[0][0], self.sentences[-1][1]
+
+    @property
+    def text(self) -> str:
+        return self.episode.text[slice(*self.span)]
+
+    @property
+    def lead(self) -> str:
+        return lead_of(self.episode)
+
+    @property
+    def context(self) -> str:
+        return f"{self.year} {self.lead}" if self.year else self.lead
+
+    def cite(self, highlight: Span | None = None) -> Citation:
+        return self.episode.cite(*self.span, highlight)
+
+
+def lead_of(episode: Episode) -> str:
+    """What a text is about without saying so: its document and heading, or who told it."""
+    title = PurePath(episode.document or "").stem.replace("_", " ").replace("-", " ")
+    heading = episode.passage.place.heading or ""
+    parts = (title * (title.lower() not in heading.lower()), heading, episode.speaker)
+    return "".join(f"{part}: " for part in parts if part)
+
+
+def pieces_of(episode: Episode, year: str = "") -> tuple[Piece, ...]:
+    """A row stays whole."""
+    sentences = sentence_spans(episode.text)
+    language = language_of(f"{episode.passage.place.heading or ''} {episode.text}")
+    groups = [tuple(sentences)] if episode.passage.kind == "row" else _even_groups(sentences, len(episode.text))
+    return tuple(Piece(episode, number, each, language, year) for number, each in enumerate(groups) if each)
+
+
+def _even_groups(sentences: list[Span], length: int, more: int = 0) -> list[tuple[Span, ...]]:
+    count = more - -length // MAX_PIECE_CHARS
+    groups = [tuple(group) for _, group in groupby(sentences, lambda span: sum(span) * count // (2 * length))]
+    is_short = all(len(each) == 1 or each[-1][1] - each[0][0] <= MAX_PIECE_CHARS for each in groups)
+    return groups if is_short else _even_groups(sentences, length, more + 1)

@@ -1,0 +1,64 @@
+"""Model-labelled questions with the memories that they are put to, from `questions/`. Its README has the format."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+FOLDER = Path(__file__).parent / "questions"
+_VERDICTS = {"YES": "yes", "NO": "no"}
+
+
+@dataclass(frozen=True)
+class Labelled:
+    kind: str
+    text: str
+    evidence: tuple[str, ...] = ()  # some words of each place that answers it; none if nothing does
+    answers: tuple[str, ...] = ()  # the phrase, where one is wanted
+    verdict: str | None = None
+    after: str | None = None  # the question that it follows up
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A memory and what is asked of it."""
+
+    source: str
+    questions: tuple[Labelled, ...]
+    files: Mapping[str, str] = field(default_factory=dict)
+    facts: tuple[str, ...] = ()
+
+
+def load(data: Path, folder: str) -> list[Trial]:
+    return [
+        _trial(f"{folder}/{path.stem}", block, data)
+        for path in sorted((FOLDER / folder).glob("*.txt"))
+        for block in path.read_text(encoding="utf-8").split("=====MEMORY")[1:]
+    ]
+
+
+def _trial(source: str, block: str, data: Path) -> Trial:
+    files, questions = {}, list[Labelled]()
+    for part in re.split(r"(?m)^=====", block)[1:]:
+        header, _, body = part.partition("\n")
+        keyword, _, name = header.partition(" ")
+        if keyword == "FILE":
+            files[name] = body
+        elif keyword == "SOURCE":
+            texts = json.loads((data / "real" / name).read_bytes())["documents"]
+            files |= {each: texts[each] for each in body.splitlines()}
+        else:
+            questions += _questions(body)
+    return Trial(source, tuple(questions), files)
+
+
+def _questions(lines: str) -> Iterator[Labelled]:
+    for kind, asked, evidence, answer in (line.split(" | ") for line in lines.splitlines() if line.strip()):
+        after, _, text = asked.rpartition(" >> ")
+        answers = () if answer in _VERDICTS else _alternatives(answer)
+        yield Labelled(kind, text, _alternatives(evidence), answers, _VERDICTS.get(answer), after or None)
+
+
+def _alternatives(text: str) -> tuple[str, ...]:
+    return () if text == "-" else tuple(each.strip() for each in text.split(";;"))

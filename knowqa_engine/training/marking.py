@@ -1,0 +1,44 @@
+"""Whether a proposal is a right answer to a labelled question."""
+
+import re
+
+from knowqa_engine.ask.proposal import Proposal
+from knowqa_engine.knowledgebot.episodic import is_content
+from knowqa_engine.language.en import closed as english
+from knowqa_engine.language.lemmas import lemma
+from knowqa_engine.language.ru import closed as russian
+from knowqa_engine.language.terms import words
+from knowqa_engine.training import squad
+from knowqa_engine.training.labelled import Labelled
+
+READ_CHARS = 900  # evidence further down a section is as good as not shown
+
+
+def shows(text: str, evidence: str) -> bool:
+    ours, theirs = (" ".join(words(re.sub(r"\]\([^)]*\)", " ", each))) for each in (text, evidence))
+    return f" {theirs} " in f" {ours} "
+
+
+def cites(quoted: str, question: Labelled) -> bool:
+    """A row is labelled as its cells stand in the file, and is quoted with its headers between them."""
+    cells = re.sub(r"(?m)^[^:\n]*: ", "", quoted)
+    return any(shows(quoted, each) or shows(cells, each) for each in question.evidence)
+
+
+def is_right(proposal: Proposal, question: Labelled) -> bool:
+    if proposal.shape == "passage":
+        return cites(proposal.quoted, question)
+    if proposal.shape == "section":
+        is_its_faq = proposal.features["section.is_faq"] and proposal.features["section.title_asked"] > 0.5
+        return (bool(is_its_faq) or not question.answers) and cites(proposal.quoted[:READ_CHARS], question)
+    if proposal.shape == "verdict":
+        return proposal.text in (closed.WORDS.get(question.verdict or "") for closed in (english, russian))
+    is_there = proposal.passage is None or cites(proposal.passage.quote, question)
+    is_near = proposal.citations[0].document is not None and squad.f1(proposal.text, question.answers) >= squad.RIGHT_F1
+    return is_there and (is_near or any(_has_the_words(proposal.text, each) for each in question.answers))
+
+
+def _has_the_words(text: str, answer: str) -> bool:
+    """And few others."""
+    said, wanted = (set(map(lemma, filter(is_content, words(each)))) or set(words(each)) for each in (text, answer))
+    return 3 * len(said & wanted) >= 2 * len(wanted) and len(said - wanted) <= 2

@@ -17,7 +17,7 @@ from benchmarks.answers import calibration_error, load, refused, timed
 from benchmarks.common import data_option, scratch_engine
 from knowqa_engine import Answer, Engine
 from knowqa_engine.training import generated, squad
-from knowqa_engine.training.squad import RIGHT_F1, Article, SplitQuestion
+from knowqa_engine.training.squad import RIGHT_F1, Article, SquadQuestion
 
 WORDS = 8000
 QUESTIONS = 6000
@@ -32,7 +32,7 @@ def article(data: Path, treebank: str, language: str, words: int) -> Article:
     return Article("text", tuple(paragraphs))
 
 
-def points(answer: Answer, question: SplitQuestion, least_f1: float) -> float:
+def points(answer: Answer, question: SquadQuestion, least_f1: float) -> float:
     """The paper's scoring: a point for a match, and half of one for a match among the alternatives."""
     if squad.f1(answer.text, question.answers) >= least_f1:
         return 1.0

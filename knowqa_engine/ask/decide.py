@@ -24,16 +24,25 @@ class Scored:
     chance: float
 
 
-def decide(question: Question, sources: Sequence[Sequence[Scored]], threshold: float) -> Answer:
-    """A source is the documents, or one memory's told facts. Each has its say, so that a conflict shows."""
-    return reduce(partial(_reconciled, threshold), (_answer(question, each, threshold) for each in sources))
+@dataclass(frozen=True)
+class Source:
+    """The documents, or one memory's told facts. Each has its say, so that a conflict shows."""
+
+    scored: Sequence[Scored]
+    threshold: float  # below this support it has no answer
+
+
+def decide(question: Question, sources: Sequence[Source]) -> Answer:
+    answers = (_answer(question, each.scored, each.threshold) for each in sources)
+    return reduce(partial(_reconciled, min(each.threshold for each in sources)), answers)
 
 
 def support(scored: Sequence[Scored]) -> float:
     """The chance that an answer, with all the passages that it could show, is of use."""
     passages = sorted(each.chance for each in scored if each.proposal.shape == "passage")[-MAX_PASSAGES:]
     all_wrong = reduce(lambda chance, each: chance * (1 - each), passages, 1.0)
-    return max([1 - all_wrong, *(each.chance for each in scored)])
+    # A phrase is no likelier than the passage that it was read from.
+    return max([1 - all_wrong, *(each.chance for each in scored if each.proposal.passage is None)])
 
 
 def _answer(question: Question, scored: Sequence[Scored], threshold: float) -> Answer:
@@ -75,7 +84,8 @@ def _supersedes(later: Scored, earlier: Scored, question: Question) -> bool:
         bool(old.about)
         and (new.shape, new.episode > old.episode) == (old.shape, True)
         and (source.document is None or (source.document, source.time) != (old_source.document, old_source.time))
-        and old.about | (question.terms & old.terms) <= new.terms
+        and old.about <= new.terms
+        and (source.document is None or question.terms & old.terms <= new.terms)
         and (new.withdraws or (later.chance >= RIVAL_SHARE * earlier.chance and new.text != old.text))
     )
 

@@ -18,6 +18,8 @@ from knowqa_engine.language.codes import kind_of
 from knowqa_engine.models.calibration import ASSETS, Calibrator
 
 SHIPPED = ASSETS / "confidence" / "scorer.safetensors"
+# Among so few, whatever is on a question's topic stands out with no rival, so near misses are most of the errors.
+FEW_PIECES = 20
 
 
 def features_of(proposal: Proposal, question: Question) -> Features:
@@ -77,10 +79,9 @@ class Scorer:
         metadata = {"features": json.dumps(self.scales.names)}
         save_file({name: np.ascontiguousarray(each) for name, each in tensors.items()}, path, metadata)
 
-    @property
-    def threshold(self) -> float:
-        """Below this support, the answer is "I don't know"."""
-        return float(self.network.threshold[0])
+    def threshold(self, pieces: int | None = None) -> float:
+        """Below this support, the answer is "I don't know". `pieces` counts those of the documents, if they answer."""
+        return float(self.network.threshold[int(pieces is not None and pieces <= FEW_PIECES)])
 
     def probabilities(self, rows: Sequence[Features]) -> list[float]:
         if not rows:

@@ -20,6 +20,7 @@ from knowqa_engine.language.vocabulary import Vocabulary
 LONG_WORD = 8  # letters; past this it may have two slips, and a name is seldom one slip from another
 
 _SHORTHAND = english.SHORTHAND | russian.SHORTHAND
+_WHOLE_SECTION = re.compile(rf"(?i)(?:{english.WHOLE_SECTION}|{russian.WHOLE_SECTION})[.?]?")
 _WORD = re.compile(r"(?<![\w'’@./-])\w+(?![\w'’@/-]|\.\w)")
 _IDENTIFIER = re.compile(r"(?<![\w-])[^\W\d_]+[- ]?\d[\w./-]*(?<=\w)")
 
@@ -30,6 +31,14 @@ class Speller:
     dictionary: Callable[[], WordVectors]  # loaded when a word is first in doubt
 
     def mended(self, text: str) -> str:
+        """A question that asks only what a numbered section says becomes that section's heading."""
+        if asked := _WHOLE_SECTION.fullmatch(text):
+            number = asked[1] or asked[2]
+            if (
+                len(headings := {title for each in self.vocabularies for title in [*each.sections.get(number, ())]})
+                == 1
+            ):
+                return headings.pop()
         return _WORD.sub(self._word, _IDENTIFIER.sub(self._identifier, text))
 
     def spelled_out(self, text: str) -> str:

@@ -9,6 +9,8 @@ from knowqa_engine.language.lemmas import fold
 from knowqa_engine.language.terms import STOP_WORDS
 
 _WORD = re.compile(r"[^\W\d_]{3,30}")
+# The last heading before a text.
+_SECTION = re.compile(r"(?:[:>] |^)((\d+(?:\.\d+)*)\.? [^:>\n]{1,80}): ")
 _ACRONYM = re.compile(r" \(([A-ZА-Я]{2,6})\)")
 
 
@@ -20,13 +22,19 @@ class Vocabulary:
         self.common: Counter[str] = Counter()  # those met in lower case, which are no names
         self.identifiers: dict[str, Counter[str]] = {}  # the spellings of each
         self.acronyms: dict[str, Counter[str]] = {}  # what each stands for
+        self.sections: dict[str, Counter[str]] = {}  # the headings that have each number
 
     def count(self, text: str, change: int) -> None:
         spelled = set(_WORD.findall(text))
         _add(self.words, set(map(fold, spelled)), change)
         _add(self.common, {fold(word) for word in spelled if word.islower()}, change)
         identifiers = ((code, found[0]) for code, found in codes(text) if kind_of(code) == "identifier")
-        for table, pairs in ((self.identifiers, identifiers), (self.acronyms, _definitions(text))):
+        sections = ((found[2], found[1]) for found in _SECTION.finditer(text))
+        for table, pairs in (
+            (self.identifiers, identifiers),
+            (self.acronyms, _definitions(text)),
+            (self.sections, sections),
+        ):
             for key, value in set(pairs):
                 _add(table.setdefault(key, Counter()), [value], change)
                 if not table[key]:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from knowqa_engine.answer import Answer, Citation, Pipeline
-from knowqa_engine.ask.decide import Scored, decide
+from knowqa_engine.ask.decide import Scored, Source, decide
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.ask.question import Question, understand
 from knowqa_engine.ask.scorer import Scorer, features_of
@@ -51,7 +51,9 @@ class Answering:
             is_told = proposal.citations[0].document is None
             source = is_told, proposal.citations[0].library if is_told else None
             sources.setdefault(source, []).append(Scored(proposal, chance))
-        return decide(question, list(sources.values()), scorer.threshold)
+        pieces = sum(index.documents.languages.total() for index in self.visible)
+        thresholds = {False: scorer.threshold(pieces), True: scorer.threshold()}
+        return decide(question, [Source(scored, thresholds[is_told]) for (is_told, _), scored in sources.items()])
 
     def proposals(self, question: Question, pipeline: Pipeline) -> list[Proposal]:
         if pipeline == "brain2text":

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from knowqa_engine.ask.proposal import Proposal
-from knowqa_engine.reading.passages import closest_sentence, passage, row_features
+from knowqa_engine.reading.naming import meant, row_features
+from knowqa_engine.reading.passages import closest_sentence, passage
 from knowqa_engine.reading.phrases import phrases
 from knowqa_engine.reading.reading import Reading
 from knowqa_engine.reading.sections import sections
@@ -17,7 +18,7 @@ READ_GAP = 2.5  # logits behind the best hit, past which one is not worth readin
 
 
 def propose(search: Search) -> list[Proposal]:
-    hits = [hit for hit in search.hits if hit.episode.document is not None]
+    hits = meant([hit for hit in search.hits if hit.episode.document is not None])
     worth = [hit for hit in hits[:READ] if hit.score > hits[0].score - READ_GAP]
     readings = {hit: Reading(hit, search, hit is hits[0]) for hit in worth}
     proposals = [each for hit in hits[:PROPOSED] for each in _proposals(hit, search, readings)]

@@ -4,7 +4,6 @@ import math
 import re
 
 from knowqa_engine.ask.proposal import Features, Proposal, named
-from knowqa_engine.documents.lines import fields
 from knowqa_engine.language.codes import codes
 from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.hit import Hit
@@ -57,19 +56,6 @@ def sentence_features(hit: Hit, number: int) -> dict[str, float]:
         asking=len(asking & lookup.as_asked(hit.terms)) / (len(asking) or 1),
         behind=max(map(lookup.coverage, hit.terms_by_sentence)) - lookup.coverage(said),
         asked=len(lookup.as_asked(said)) / (len(said) or 1),
-    )
-
-
-def row_features(hit: Hit) -> dict[str, float]:
-    """A question picks a row by a whole cell: "black coffee" has only a part of "black tea"."""
-    cells = [set(terms(hit.piece.text[slice(*span)])) for *_, span in fields(hit.piece.text, is_row=True)]
-    shares = [len(hit.lookup.as_asked(cell)) / (len(cell) or 1) for cell in cells]
-    return named(
-        "row",
-        first_is_named=shares[0] == 1,
-        any_is_named=1 in shares,
-        is_partly_named=any(0 < share < 1 for share in shares),
-        is_unnamed=not any(shares),
     )
 
 

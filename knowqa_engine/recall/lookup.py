@@ -1,5 +1,6 @@
 """What to look for among the pieces in one language: a question's own words, or their translations."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.search_terms import is_gram, search_terms
 
 GRAM_WEIGHT = 0.25  # a word has about four
+
+_ACRONYM = re.compile(r"\((\w+)\)")
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ def look_up(question: Question, language: str, indexes: Sequence[TextIndex], mod
         for stem in set(terms(" ".join(others))).union(*map(inflected_stems, (word, *others[:1])))
         if stem not in question.terms and having(stem)
     }
+    for acronym in sorted(question.terms.intersection(terms(" ".join(_ACRONYM.findall(question.wording)))))[:1]:
+        aliases |= dict.fromkeys(set(terms(question.wording)) - question.terms, acronym)
     total = sum(index.languages.total() for index in indexes)
     counts = {term: having(term) for term in search_terms(question.wording, with_grams=language == "ru")}
     counts |= {term: having(term) for term in question.terms}

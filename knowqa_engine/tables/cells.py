@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from knowqa_engine.ask.proposal import Proposal, named
 from knowqa_engine.documents.lines import fields
 from knowqa_engine.language.labels import FILLERS, other_stems, synonyms, wanted
 from knowqa_engine.language.segment import Span
-from knowqa_engine.language.terms import terms, words
+from knowqa_engine.language.terms import terms, terms_in_place, words
 from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.lookup import Lookup
@@ -83,7 +84,14 @@ def propose(search: Search) -> list[Proposal]:
     by_document: dict[int | None, list[_Cell]] = {}
     for cell in sorted((cell for cell in cells if cell.fit == best), key=lambda cell: (cell.piece.key, cell.span)):
         by_document.setdefault(cell.piece.episode.document_id, []).append(cell)
-    return [_proposal(equals, lookup, hits) for equals in by_document.values() if len(equals) <= MAX_LISTED]
+    asked = list(pairwise(terms_in_place(search.question.asking)))
+    return [
+        _proposal(equals, lookup, hits)
+        for equals in by_document.values()
+        # "Iced green tea" is not the row of green tea.
+        if len(equals) <= (1 if equals[0].missing else MAX_LISTED)
+        and not any(a in equals[0].missing and b in equals[0].picked for a, b in asked)
+    ]
 
 
 def _proposal(equals: Sequence[_Cell], lookup: Lookup, hits: Sequence[Hit]) -> Proposal:

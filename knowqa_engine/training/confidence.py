@@ -23,7 +23,8 @@ SEED = 0
 WIDTH = 32
 EPOCHS = 20
 LEAST_COUNT = 20  # of a feature
-REFUSED = 0.75  # of the questions on real text that are on its topic and have no answer in it
+# Of the labelled questions that are on a text's topic and have no answer in it. Each sets one of the thresholds.
+REFUSED = {"real/": 0.72, "small/": 0.83}
 
 
 @dataclass(frozen=True)
@@ -61,11 +62,13 @@ def fit(records: Sequence[Record]) -> Scorer:
     right = np.array([is_right(proposal, each.labelled) for each in records for proposal in each.proposals])
     scales, priors = _scales(rows), np.array([row.get(PRIOR, 0.0) for row in rows])
     scorer = Scorer(scales, calibration.fit_scaled(scales.inputs(rows), right, SEED, priors, WIDTH, EPOCHS))
-    unanswerable = (
-        each for each in records if each.source.startswith("real/") and each.labelled.kind.startswith("none")
-    )
-    supports = [support(list(map(Scored, each.proposals, scorer.probabilities(each.rows)))) for each in unanswerable]
-    return replace(scorer, network=replace(scorer.network, threshold=np.quantile(supports, [REFUSED])))
+    thresholds = [np.quantile(_supports(records, scorer, source), share) for source, share in REFUSED.items()]
+    return replace(scorer, network=replace(scorer.network, threshold=np.array(thresholds)))
+
+
+def _supports(records: Sequence[Record], scorer: Scorer, source: str) -> list[float]:
+    asked = (each for each in records if each.source.startswith(source) and each.labelled.kind.startswith("none"))
+    return [support(list(map(Scored, each.proposals, scorer.probabilities(each.rows)))) for each in asked]
 
 
 def _scales(rows: Sequence[Features]) -> Scales:

@@ -33,6 +33,8 @@ def is_right(proposal: Proposal, question: Labelled) -> bool:
         return (bool(is_its_faq) or not question.answers) and cites(proposal.quoted[:READ_CHARS], question)
     if proposal.shape == "verdict":
         return proposal.text in (closed.WORDS.get(question.verdict or "") for closed in (english, russian))
+    if proposal.features.get("cell.are_several") and proposal.features["cell.is_complete"]:
+        return question.kind != "off-topic"  # the label names one row or none, and all that fit are an answer too
     is_there = proposal.passage is None or cites(proposal.passage.quote, question)
     is_near = proposal.citations[0].document is not None and squad.f1(proposal.text, question.answers) >= squad.RIGHT_F1
     return is_there and (is_near or any(_has_the_words(proposal.text, each) for each in question.answers))

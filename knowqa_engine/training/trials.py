@@ -79,7 +79,11 @@ def on_told_facts(data: Path) -> Iterator[Trial]:
             )
     for trial in labelled.load(data, "small"):
         text = "\n".join(trial.files.values())
-        if len(spans := sentence_spans(text)) <= 8 and "near" not in trial.source and not any(name.endswith(".csv") for name in trial.files):
+        if (
+            len(spans := sentence_spans(text)) <= 8
+            and "near" not in trial.source
+            and not any(name.endswith(".csv") for name in trial.files)
+        ):
             facts = tuple(text[start:end] for start, end in spans)
             short = (
                 each

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knowqa_engine import Citation, Place
-from knowqa_engine.ask.decide import MAX_PASSAGES, MAX_QUOTED_CHARS, Scored, decide
+from knowqa_engine.ask.decide import MAX_PASSAGES, MAX_QUOTED_CHARS, Scored, Source, decide
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.ask.question import Question
 from knowqa_engine.language.terms import terms
@@ -24,7 +24,7 @@ def scored(chance, quote, text=None, shape=None, episode=1, document="rules", li
 
 
 def decided(*sources):
-    return decide(QUESTION, sources, THRESHOLD)
+    return decide(QUESTION, [Source(each, THRESHOLD) for each in sources])
 
 
 def test_a_phrase_leads_unless_its_passage_is_much_likelier():

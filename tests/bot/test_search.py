@@ -38,7 +38,8 @@ def test_another_chat_finds_nothing_and_is_told_in_its_language(world, anna):
     olga = world.person(OLGA)
     assert world.person(BORIS).say("/search spare key").text == "I found nothing."
     assert olga.say("/search").text == "Что найти?"
-    assert olga.say("/search 42").text == anna.say("/search запасной ключ").text == "Ничего не нашёл."
+    assert olga.say("/search 42").text == "Ничего не нашёл."
+    assert anna.say("/search запасной ключ").inside("blockquote") == [KEY]
 
 
 def test_a_group_searches_its_own_memory(world):

@@ -88,7 +88,7 @@ def test_removal_drops_a_passages_words_from_the_glossary(engine, memory):
     memory.add_text("The invoice is due on Friday.", "invoice")
     assert "dog" in lookup(engine, "Где спит собака?").meaning
     memory.remove("dog")
-    assert "dog" not in lookup(engine, "Где спит собака?").meaning
+    assert "dog" not in lookup(engine, "Где спит собака, и когда invoice?").meaning
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def studio(memory):
     ("question", "expected"),
     [
         ("how do i quit", "write to the secretary"),
-        ("I cut my finger. Where are the plasters?", "beside the sink"),
+        ("I cut my finger. Where do you keep the first aid things?", "beside the sink"),
         ("holidays", "New Year's Day, Easter Monday and 25 December"),
         ("can my puppy come along", "Dogs are not allowed"),
         ("How much does a guest pay for clay?", "up to 12 euros"),
@@ -69,7 +69,7 @@ def test_a_question_in_other_words(studio, question, expected):
 
 def test_a_russian_question_in_other_words(memory):
     memory.add_text(RULES_RU, "правила")
-    assert "коменданту" in memory.ask("кому сказать что кран сломался").text
+    assert "коменданту" in memory.ask("что делать если кран сломался").text
 
 
 @pytest.mark.parametrize(

@@ -68,3 +68,7 @@ NEGATIONS = r"\b(not|no|never|cannot|nor|neither|nobody|none|without)\b|n['’]t
 CONDITIONS = r"\b(if|unless|except|only|but|however|although|until|provided|when|while|depending|may|might|or)\b"
 # What changes the meaning of a phrase that it stands just before.
 QUALIFIERS = r"up to|at (least|most)|(no|not) (more|less|fewer|later|earlier) than|except( for| on| in)?|not until"
+
+WHOLE_SECTION = (
+    r"(?:what(?: does| is in|'s in| is) |show (?:me )?)?(?:section|clause|paragraph) ([\d.]*\d)(?: say| about)?"
+)

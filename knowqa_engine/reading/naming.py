@@ -1,5 +1,6 @@
 """How a question names a row or a heading. The models take "black coffee" for black tea, and "on" for "off"."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -13,6 +14,8 @@ from knowqa_engine.recall.hit import Hit
 
 NAME_TERMS = 3  # a longer cell is a description
 
+_LETTER = re.compile(r"(?<=\S )[A-HJ-ZА-Ю]\b(?![-'’])")
+
 
 def meant(hits: Sequence[Hit]) -> list[Hit]:
     """Without the rows and sections that the question names something else than, or does not tell apart."""
@@ -21,7 +24,7 @@ def meant(hits: Sequence[Hit]) -> list[Hit]:
     # "Anna" may mean Anna Berg, unless there are many Annas or the question says "Anna Cole".
     partly = [hit for hit in hits if _is_row(hit) and _is_partly_named(hit)]
     others = partly if len(partly) > MAX_PASSAGES else list(filter(_has_other_words, partly))
-    return [hit for hit in hits if hit not in others and not _is_reversed(hit)]
+    return [hit for hit in hits if hit not in others and not _is_reversed(hit) and not _lacks_a_letter(hit)]
 
 
 def row_features(hit: Hit) -> dict[str, float]:
@@ -48,6 +51,11 @@ def _is_reversed(hit: Hit) -> bool:
     title = set(terms((hit.episode.passage.place.heading or "").rpartition(HEADING_SEPARATOR)[2]))
     rest = title - hit.lookup.question.terms
     return hit.lookup.question.kind == "how_to" and len(title) > 2 and len(rest) == 1 and rest <= REVERSALS
+
+
+def _lacks_a_letter(hit: Hit) -> bool:
+    """Such as the D of "size D", which is no term."""
+    return _is_row(hit) and not set(_LETTER.findall(hit.lookup.question.asking)) <= set(_LETTER.findall(hit.shown))
 
 
 def _is_partly_named(hit: Hit) -> bool:

@@ -1,6 +1,6 @@
 """Open-memory F1, refusals, calibration and speed of `ask`, beside Haystack in the same run.
 
-python -m benchmarks.answers --data DATA [--language ru] [--haystack 1,3,10 --plot docs/f1-time.png]
+python -m benchmarks.answers --data DATA [--language ru] [--haystack 1,3,10 --plot FILE]
 """
 
 import time

@@ -8,7 +8,7 @@ from knowqa_engine.language.en import talk as english
 from knowqa_engine.language.ru import talk as russian
 from knowqa_engine.limits import MAX_QUESTION_CHARS
 
-Intent = Literal["question", "statement", "small_talk"]
+Intent = Literal["question", "statement", "small_talk", "unsure"]
 
 # A question mark inside a quotation or an address asks nothing.
 _QUOTED = re.compile(r"""["“«][^"“”«»]*["”»]|\bhttps?://\S*[^\s.?!]""")

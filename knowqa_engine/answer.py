@@ -20,7 +20,7 @@ class Citation:
     document: str | None
     place: Place
     speaker: str | None
-    time: datetime  # when the document was added or the fact was told
+    time: datetime  # when the document was added or the message was said, in the memory's time zone
     episode: int  # rises in the order of storing; for a told fact it is the fact's id
     library: str | None = None  # the attached library that holds it
     highlight: tuple[int, int] | None = None  # where the answer stands in `quote`
@@ -28,6 +28,11 @@ class Citation:
     @property
     def page(self) -> int | None:
         return self.place.page
+
+    @property
+    def is_message(self) -> bool:
+        """A told fact, or a message of a chat history, whose `document` is the export's name."""
+        return self.document is None or self.speaker is not None
 
     def highlighted(self) -> "Citation":
         """With no more of the quote than its highlight."""

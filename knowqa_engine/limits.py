@@ -30,5 +30,9 @@ def filled(text: str, what: str, limit: int = MAX_NAME_CHARS) -> str:
     return checked(text.strip(), what, limit)
 
 
+def is_id(number: int) -> bool:
+    return 0 < number <= MAX_ID
+
+
 def optional(text: str | None, what: str) -> str | None:
     return checked(text, what) if text else None

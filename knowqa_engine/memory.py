@@ -1,6 +1,7 @@
 """The public interface: one chat's memory."""
 
 from abc import ABC, abstractmethod
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
@@ -55,8 +56,21 @@ class Memory(ABC):
         """`add_bytes` for plain text or Markdown."""
 
     @abstractmethod
-    def tell(self, text: str, speaker: str | None = None, *, key: str | None = None) -> Fact:
-        """Stores a statement. A `key` that this memory already holds stores nothing, and returns that fact."""
+    def tell(
+        self,
+        text: str,
+        speaker: str | None = None,
+        *,
+        key: str | None = None,
+        time: datetime | None = None,
+        reply_to: int | None = None,
+        author: str | None = None,
+    ) -> Fact:
+        """Stores a statement. A `key` that this memory holds stores nothing, and returns that fact as `already_stored`.
+
+        `time` is when it was said: now by default, and in the memory's time zone if it has none. `reply_to` is the id
+        of the fact that it answers. `author` is an id of the speaker that namesakes do not share.
+        """
 
     @abstractmethod
     def correct(self, fact_id: int, text: str) -> Fact:
@@ -78,12 +92,19 @@ class Memory(ABC):
         """Oldest first, without those of attached libraries."""
 
     @abstractmethod
-    def facts(self, *, key: str | None = None) -> list[Fact]:
-        """Oldest first, superseded ones included; only the one told with `key`, if given."""
+    def facts(self, *, key: str | None = None, containing: str | None = None) -> list[Fact]:
+        """In the order said, superseded ones included; only the one with `key`, or those `containing` some words."""
 
     @abstractmethod
     def forget(self, fact_id: int) -> None:
         """Removes a fact, which brings back the one it superseded."""
+
+    @abstractmethod
+    def forget_speaker(self, speaker: str, *, author: str | None = None) -> int:
+        """Removes a speaker's facts and imported messages, and returns how many there were.
+
+        With `author`, only those of that author go, and the speaker's facts that were told with no author.
+        """
 
     @abstractmethod
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
@@ -92,6 +113,14 @@ class Memory(ABC):
     @abstractmethod
     def clear(self) -> None:
         """Removes every document and fact. Libraries stay attached."""
+
+    @abstractmethod
+    def timezone(self) -> str:
+        """The IANA name of the zone in which "today" is read and times are given."""
+
+    @abstractmethod
+    def set_timezone(self, name: str) -> str:
+        """Takes an IANA name or its city, and returns the name."""
 
     @abstractmethod
     def attach(self, library: str) -> None:

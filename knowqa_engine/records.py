@@ -1,6 +1,6 @@
 """What a memory holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -34,8 +34,11 @@ class Fact:
     id: int
     text: str
     speaker: str | None
-    told_at: datetime
+    told_at: datetime  # when it was said, in the memory's time zone
     key: str | None
+    reply_to: int | None = None
+    author: str | None = None
+    already_stored: bool = field(default=False, compare=False)  # `tell` found its key, and stored nothing
 
 
 Access = Literal["requested", "approved", "denied"]
@@ -60,14 +63,20 @@ class UnansweredQuestion:
 
 @dataclass(frozen=True, slots=True)
 class Episode:
-    """One stored piece of text: a passage of a document, or a told fact."""
+    """One stored piece of text: a passage of a document, a told fact, or a message of a chat history."""
 
     id: int
     passage: Passage
     document_id: int | None
     document: str | None
     speaker: str | None
-    time: datetime
+    time: datetime  # when it was said or its document was added, in the memory's time zone
+    reply_to: int | None = None
+    after_gap: bool = False  # what it followed or replied to was removed, so it is not read with the message before
+
+    @property
+    def is_message(self) -> bool:
+        return self.document is None or self.speaker is not None
 
     @property
     def text(self) -> str:

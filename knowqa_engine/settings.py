@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from knowqa_engine.errors import InvalidSettings
+from knowqa_engine import zones
+from knowqa_engine.errors import InvalidInput, InvalidSettings
 
 # The base of the Russian reranker and readers.
 MULTILINGUAL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
@@ -45,6 +46,7 @@ class EnvironmentSettings(BaseSettings):
 class Settings(EnvironmentSettings):
     url: str = Field(default_factory=lambda: f"sqlite:///{platformdirs.user_data_path('knowqa') / 'knowqa.db'}")
     token: SecretStr | None = None  # of the HTTP service
+    timezone: str = "UTC"  # of memories that have not set their own
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("knowqa"))
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: int = Field(default=0, ge=0)  # 0: one for each core
@@ -62,3 +64,11 @@ class Settings(EnvironmentSettings):
     brain2text_training: Literal["consecutive", "parallel"] = "consecutive"
     max_memory_chars: int = Field(default=50_000_000, gt=0)
     cache_chars: int = Field(default=16_000_000, gt=0)  # about 16 bytes each
+
+    @field_validator("timezone")
+    @classmethod
+    def _iana_name(cls, name: str) -> str:
+        try:
+            return zones.named(name)
+        except InvalidInput as error:
+            raise ValueError(str(error).rstrip(".")) from None

@@ -43,7 +43,7 @@ def _plain(value: Any) -> object:
     if not is_dataclass(value):
         return value.isoformat()
     plain = {field.name: getattr(value, field.name) for field in fields(value)}
-    return plain | {"page": value.page} if isinstance(value, Citation) else plain
+    return plain | {"page": value.page, "is_message": value.is_message} if isinstance(value, Citation) else plain
 
 
 def say_answer(answer: Answer, explain: bool = False) -> None:

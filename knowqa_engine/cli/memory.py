@@ -1,12 +1,13 @@
 """The commands that mirror `Memory`."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, get_args
+from typing import Any, BinaryIO, get_args
 
 import click
 
-from knowqa_engine import Memory, NotFound, Pipeline, UnreadableDocument
+from knowqa_engine import InvalidInput, Memory, NotFound, Pipeline, UnreadableDocument
 from knowqa_engine.cli import display
 from knowqa_engine.cli.options import json_option, with_memory
 from knowqa_engine.cli.progress import add_with_progress, consolidate_with_progress
@@ -53,19 +54,31 @@ def _files(paths: tuple[Path, ...]) -> Iterator[tuple[Path, str]]:
         yield from ((path / file, (path.resolve().name / file).as_posix()) for file in shown)
 
 
+def _time(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError(f"{text!r} is not a time like 2026-03-14, 2026-03-14 09:30 or 2026-03-14T09:30Z.") from None
+
+
 @click.command()
 @click.argument("words", nargs=-1, required=True)
 @click.option("--speaker", help='Who says it, and so who "I" is.')
 @click.option("--key", help="Makes a retry safe: a repeated key stores nothing.")
+@click.option("--time", type=_time, metavar="TIME", help="When it was said, as in 2026-03-14 09:30. Default: now.")
+@click.option("--reply-to", type=int, metavar="FACT_ID", help="The fact that it answers.")
 @json_option
 @with_memory
-def tell(memory: Memory, words: tuple[str, ...], speaker: str | None, key: str | None, as_json: bool) -> None:
+def tell(memory: Memory, words: tuple[str, ...], speaker: str | None, as_json: bool, **details: Any) -> None:
     """Remember a statement."""
-    fact = memory.tell(" ".join(words), speaker, key=key)
+    text = " ".join(words).strip()
+    fact = memory.tell(text, speaker, **details)
+    if fact.text != text:
+        raise InvalidInput(f"Nothing was stored: fact {fact.id} has that key, and other words. Choose another key.")
     if as_json:
         display.say_json(fact)
     else:
-        display.say(f"Remembered as fact {fact.id}.")
+        display.say(f"{'Already had it' if fact.already_stored else 'Remembered'} as fact {fact.id}.")
 
 
 @click.command()
@@ -105,31 +118,50 @@ def documents(memory: Memory, as_json: bool) -> None:
 
 
 @click.command()
+@click.argument("words", nargs=-1)
 @json_option
 @with_memory
-def facts(memory: Memory, as_json: bool) -> None:
-    """List the told facts."""
-    (display.say_json if as_json else display.say_facts)(memory.facts())
+def facts(memory: Memory, words: tuple[str, ...], as_json: bool) -> None:
+    """List the told facts, or those that have WORDS."""
+    (display.say_json if as_json else display.say_facts)(memory.facts(containing=" ".join(words)))
+
+
+@click.command()
+@click.argument("zone", required=False)
+@with_memory
+def timezone(memory: Memory, zone: str | None) -> None:
+    """Show the memory's time zone, or set it to ZONE, such as Europe/Moscow."""
+    display.say(memory.set_timezone(zone) if zone else memory.timezone())
 
 
 @click.command()
 @click.argument("document", required=False)
 @click.option("--id", "document_id", type=int, help="Remove the document with this id.")
 @click.option("--fact", "fact_id", type=int, help="Forget the fact with this id.")
+@click.option("--speaker", help="Forget all that this speaker said.")
 @click.option("--all", "everything", is_flag=True, help="Remove every document and fact.")
 @json_option
 @with_memory
 def remove(
-    memory: Memory, document: str | None, document_id: int | None, fact_id: int | None, everything: bool, as_json: bool
+    memory: Memory,
+    document: str | None,
+    document_id: int | None,
+    fact_id: int | None,
+    speaker: str | None,
+    everything: bool,
+    as_json: bool,
 ) -> None:
     """Remove a document by its name, or a fact."""
-    targets = [each for each in (document, document_id, fact_id, everything or None) if each is not None]
+    targets = [each for each in (document, document_id, fact_id, speaker, everything or None) if each is not None]
     if len(targets) != 1:
-        raise click.UsageError("Give exactly one of: a document's name, --id, --fact, --all.")
+        raise click.UsageError("Give exactly one of: a document's name, --id, --fact, --speaker, --all.")
     if everything:
         memory.clear()
     elif fact_id is not None:
         memory.forget(fact_id)
+    elif speaker is not None:
+        if not memory.forget_speaker(speaker):
+            raise NotFound(f"This memory has nothing that {speaker!r} said. List its facts to see the speakers.")
     else:
         memory.remove(targets[0])
     if as_json:
@@ -167,4 +199,4 @@ def restore(memory: Memory, file: BinaryIO) -> None:
     consolidate_with_progress(memory)
 
 
-COMMANDS = [add, tell, ask, search, documents, facts, remove, attach, export, restore]
+COMMANDS = [add, tell, ask, search, documents, facts, remove, timezone, attach, export, restore]

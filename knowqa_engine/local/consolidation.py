@@ -1,8 +1,9 @@
 """Slow learning: encodes and parses stored episodes, and keeps what is derived from them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import chain
 
 import sqlalchemy as sa
 
@@ -61,6 +62,7 @@ class Consolidation:
         return (
             self.learn_facts(memory)
             or self.learn_vectors(memory, max_chars)
+            or self.learn_history(memory, max_chars)
             or self.learn_passages(memory, max_chars=max_chars)
         )
 
@@ -74,21 +76,31 @@ class Consolidation:
         return bool(batch.episodes)
 
     def learn_facts(self, memory: str) -> bool:
-        """Learns all told facts, in order, since a pronoun may refer to the one before."""
+        """Learns all told facts. Those of a chat history are too many to wait for."""
         worked = False
-        while True:
-            with self._database.read() as connection:
-                batch = derived.pending_facts(connection, memory, self.version, BATCH_CHARS)
-            if not batch.episodes:
-                return worked
-            history = [[Triplet.from_dict(row) for row in rows] for rows in batch.earlier]
-            results = []
-            for episode, sentences in zip(batch.episodes, self._parse(batch.episodes), strict=True):
-                earlier = [triplet for told in history[-CONTEXT_FACTS:] for triplet in told]
-                history.append(extract(sentences, episode.speaker, earlier))
-                results.append(_derived(episode, sentences, history[-1]))
-            self._save(memory, batch, partial(derived.save, results=results, version=self.version))
+        while self._learn_messages(memory, BATCH_CHARS, imported=False):
             worked = True
+        return worked
+
+    def learn_history(self, memory: str, max_chars: int) -> bool:
+        if state := self._learn_messages(memory, max_chars, imported=True):
+            self._indexes.refresh(state)
+        return bool(state)
+
+    def _learn_messages(self, memory: str, max_chars: int, imported: bool) -> MemoryState | None:
+        """One batch, in order, since a pronoun may refer to the message before."""
+        with self._database.read() as connection:
+            batch = derived.pending_messages(connection, memory, self.version, max_chars, imported)
+        if not batch.episodes:
+            return None
+        history = {id: [Triplet.from_dict(row) for row in rows] for id, rows in batch.earlier.items()}
+        results = []
+        for episode, sentences in zip(batch.episodes, self._parse(batch.episodes), strict=True):
+            recent = list(history)[-CONTEXT_FACTS:]
+            context = {id: history[id] for id in recent if id in batch.settled.get(episode.id, recent)}
+            history[episode.id] = triplets = extract(sentences, episode.speaker, list(chain(*context.values())))
+            results.append(_derived(episode, sentences, triplets, _lenders(episode, sentences, triplets, context)))
+        return self._save(memory, batch, partial(derived.save, results=results, version=self.version))
 
     def learn_passages(self, memory: str, only: Collection[int] | None = None, max_chars: int = BATCH_CHARS) -> bool:
         """Passages get no triplets: the reader answers from their text."""
@@ -138,13 +150,26 @@ class Consolidation:
         return state
 
 
-def _derived(episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet] = ()) -> Derived:
+def _derived(
+    episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet] = (), lenders: Collection[int] = ()
+) -> Derived:
     give_way()
-    own = {word.lemma for sentence in sentences for word in sentence.words}.union(person(episode.speaker).lemmas)
-    borrows = any(not own.issuperset(mention.lemmas) for triplet in triplets for mention in triplet.mentions)
     return Derived(
         episode.id,
-        borrows,
+        sorted(lenders),
         triplets=[asdict(triplet) for triplet in triplets],
         mlsus=extract_mlsus(sentences, episode.speaker),
     )
+
+
+def _lenders(
+    episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet], context: Mapping[int, list[Triplet]]
+) -> set[int]:
+    """For each word of the triplets that the message does not have, the latest one before it that does."""
+    own = {word.lemma for sentence in sentences for word in sentence.words}.union(person(episode.speaker).lemmas)
+    latest = {lemma: id for id, theirs in context.items() for lemma in _lemmas(theirs)}
+    return {latest[lemma] for lemma in _lemmas(triplets) - own if lemma in latest}
+
+
+def _lemmas(triplets: Sequence[Triplet]) -> set[str]:
+    return {lemma for triplet in triplets for mention in triplet.mentions for lemma in mention.lemmas}

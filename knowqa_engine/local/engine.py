@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 class LocalEngine(Engine):
     def __init__(self, url: str, settings: Settings) -> None:
-        self.database = Database(url)
+        self.database = Database(url, settings.timezone)
         self.models = Models(settings)
         self.indexes = IndexCache(self.database, self.models)
         self.consolidation = Consolidation(self.database, self.indexes, self.models)

@@ -4,7 +4,9 @@ import threading
 from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import ClassVar, Protocol, TypeVar, cast
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import sqlalchemy as sa
@@ -40,11 +42,11 @@ AnyView = TypeVar("AnyView", bound=View)
 
 
 class MemoryIndex:
-    """What one memory holds, as of `state`. Facts are apart from documents, so neither slows the other."""
+    """What one memory holds, as of `state`. Messages are apart from passages, so neither slows the other."""
 
     def __init__(self, memory: MemoryState, encoder: str) -> None:
         self._encoder = encoder
-        self.state = MemoryState(memory.id, memory.name, revision=0, removals=0, chars=0)
+        self.state = replace(memory, revision=0, removals=0, chars=0)
         self.documents = TextIndex()
         self.facts = TextIndex()
         self.views: dict[type[View], View] = {}
@@ -52,6 +54,10 @@ class MemoryIndex:
 
     def __contains__(self, episode: int) -> bool:
         return episode in self.documents.pieces or episode in self.facts.pieces
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.state.zone
 
     @property
     def weight(self) -> int:
@@ -65,13 +71,16 @@ class MemoryIndex:
         """Applies only what changed, whichever process changed it."""
         if state.revision <= self.state.revision:
             return
+        if state.zone.key != self.zone.key:  # every episode has its time in the old one
+            self.documents, self.facts, self.views = TextIndex(), TextIndex(), {}
+            self.state = replace(state, revision=0)
         written = episodes.written_since(connection, state, self.state.revision)
         removed: set[int] = set()
         if self.state.revision and state.removals != self.state.removals:
             unchanged = episodes.ids(connection, state) - {episode.id for episode in written}
             removed = (self.documents.pieces.keys() | self.facts.pieces.keys()) - unchanged
         for part, holds_facts in ((self.documents, False), (self.facts, True)):
-            added = [episode for episode in written if (episode.document is None) == holds_facts]
+            added = [episode for episode in written if episode.is_message == holds_facts]
             part.update(part.pieces.keys() & removed, added)
         for id, content in vectors.saved_since(connection, state, self.state.revision, self._encoder):
             part = self._holder(id)

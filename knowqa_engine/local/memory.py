@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, get_args
 
 import sqlalchemy as sa
 
-from knowqa_engine import limits, pacing
+from knowqa_engine import limits, pacing, zones
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
 from knowqa_engine.documents.passage import Contents
+from knowqa_engine.documents.version import READER_VERSION
 from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
 from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.support import language_warning
@@ -20,8 +21,9 @@ from knowqa_engine.local import asking
 from knowqa_engine.memory import Memory
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
 from knowqa_engine.store import archive as archives
-from knowqa_engine.store import derived, documents, episodes, memories, questions, vectors
+from knowqa_engine.store import documents, memories, messages, questions
 from knowqa_engine.store.memories import MemoryState
+from knowqa_engine.store.messages import Message
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
@@ -63,7 +65,9 @@ class LocalMemory(Memory):
                 document_id = stored[0].id
             else:
                 contents = contents or read()  # removed since it was seen
-                document_id = documents.insert(connection, memory, name, digest, contents, datetime.now(UTC))
+                document_id = documents.insert(
+                    connection, memory, name, digest, contents, datetime.now(UTC), READER_VERSION
+                )
             earlier = tuple(id for id in documents.uploaded_as(connection, memory, name, uploader) if id != document_id)
             documents.record_upload(connection, document_id, name, uploader)
             if replace:
@@ -77,25 +81,36 @@ class LocalMemory(Memory):
             warnings=contents.warnings if contents else (),
         )
 
-    def tell(self, text: str, speaker: str | None = None, *, key: str | None = None) -> Fact:
+    def tell(
+        self,
+        text: str,
+        speaker: str | None = None,
+        *,
+        key: str | None = None,
+        time: datetime | None = None,
+        reply_to: int | None = None,
+        author: str | None = None,
+    ) -> Fact:
         text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
         speaker, key = limits.optional(speaker, "speaker"), limits.optional(key, "key")
+        author = limits.optional(author, "author")
         self._load_parser(text)
         with self._write(learn_facts=True) as (connection, memory):
-            if key and (told := episodes.facts(connection, self.name, key=key)):
-                return told[0]
-            fact = episodes.insert_fact(connection, memory, text, speaker, key, datetime.now(UTC))
+            if key and (told := messages.facts(connection, self.name, key=key)):
+                return changed(told[0], already_stored=True)
+            if reply_to is not None and not (limits.is_id(reply_to) and messages.holds(connection, memory, reply_to)):
+                raise NotFound(f"This memory has no fact {reply_to} to reply to. List its facts to see the ids.")
+            time = zones.checked(time or datetime.now(UTC), memory.zone)
+            (id,) = messages.insert(connection, memory, [Message(text, speaker, time, key, author, reply_to)])
         self._background.schedule(self.name)
-        return fact
+        return Fact(id, text, speaker, time, key, reply_to, author)
 
     def correct(self, fact_id: int, text: str) -> Fact:
         text = limits.filled(text, "fact", limits.MAX_FACT_CHARS)
         self._load_parser(text)
         with self._write(learn_facts=True) as (connection, memory):
             fact = self._fact(connection, fact_id)
-            derived.unlearn_from(connection, memory, fact.id)
-            episodes.rewrite_fact(connection, memory, fact, text)
-            vectors.drop(connection, memory, fact.id)
+            messages.rewrite(connection, memory, fact, text)
         self._background.schedule(self.name)
         return changed(fact, text=text)
 
@@ -122,16 +137,22 @@ class LocalMemory(Memory):
         with self._database.read() as connection:
             return documents.find(connection, self.name)
 
-    def facts(self, *, key: str | None = None) -> list[Fact]:
+    def facts(self, *, key: str | None = None, containing: str | None = None) -> list[Fact]:
+        key, words = key and limits.checked(key, "key"), limits.checked((containing or "").strip(), "filter")
         with self._database.read() as connection:
-            return episodes.facts(connection, self.name, key=key and limits.checked(key, "key"))
+            return messages.facts(connection, self.name, key=key, containing=words)
 
     def forget(self, fact_id: int) -> None:
         with self._write() as (connection, memory):
-            fact = self._fact(connection, fact_id)
-            derived.unlearn_from(connection, memory, fact.id)
-            episodes.delete_fact(connection, memory, fact)
+            messages.delete(connection, memory, [self._fact(connection, fact_id).id])
         self._background.schedule(self.name)
+
+    def forget_speaker(self, speaker: str, *, author: str | None = None) -> int:
+        speaker, author = limits.checked(speaker, "speaker"), limits.optional(author, "author")
+        with self._write() as (connection, memory):
+            messages.delete(connection, memory, ids := messages.said_by(connection, memory, speaker, author))
+        self._background.schedule(self.name)
+        return len(ids)
 
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
         with self._write() as (connection, memory):
@@ -153,6 +174,16 @@ class LocalMemory(Memory):
     def clear(self) -> None:
         with self._write() as (connection, memory):
             memories.clear(connection, memory)
+
+    def timezone(self) -> str:
+        with self._database.read() as connection:
+            return memories.zone(connection, self.name).key
+
+    def set_timezone(self, name: str) -> str:
+        name = zones.named(limits.filled(name, "time zone"))
+        with self._write() as (connection, memory):
+            memories.set_zone(connection, memory, name)
+        return name
 
     def attach(self, library: str) -> None:
         with self._database.write() as connection:
@@ -189,7 +220,7 @@ class LocalMemory(Memory):
         self._models.parser.load(language_of(text))
 
     def _fact(self, connection: sa.Connection, fact_id: int) -> Fact:
-        if 0 < fact_id <= limits.MAX_ID and (found := episodes.facts(connection, self.name, id=fact_id)):
+        if limits.is_id(fact_id) and (found := messages.facts(connection, self.name, id=fact_id)):
             return found[0]
         raise NotFound(f"This memory has no fact {fact_id}. List its facts to see the ids.")
 

@@ -5,11 +5,11 @@ import time
 import uuid
 from abc import update_abstractmethods
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Any
 
 import httpx
 from pydantic import SecretStr, ValidationError
+from pydantic_core import to_jsonable_python
 
 from knowqa_engine import limits
 from knowqa_engine.documents import Progress
@@ -105,7 +105,7 @@ class RemoteEngine(Engine):
                 if value is not None:  # checked here, since a query cannot carry every string
                     query[name] = limits.checked(value, name) if isinstance(value, str) else value
         else:
-            body = json.dumps(arguments, default=asdict).encode()
+            body = json.dumps(arguments, default=to_jsonable_python).encode()
             headers["Content-Type"] = "application/json"
         timeout = LONG_TIMEOUT if operation.name in LONG_OPERATIONS else TIMEOUT
         return self._http.build_request(

@@ -9,10 +9,12 @@ import sqlalchemy as sa
 from knowqa_engine.errors import NotFound
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.records import AddedDocument
-from knowqa_engine.store import documents, episodes, service
+from knowqa_engine.store import documents, messages, service
 from knowqa_engine.store.database import in_next_write
 
-WRITES = set("add_bytes add_text tell correct forget remove clear attach detach restore save_chat".split())
+WRITES = set(
+    "add_bytes add_text tell correct forget forget_speaker remove clear attach detach restore save_chat".split()
+)
 
 
 class _Repeated(Exception):
@@ -26,7 +28,7 @@ def apply(engine: LocalEngine, operation: str, memory: str | None, arguments: di
         return method(**arguments)
     request = [key, operation, memory, {name: value for name, value in arguments.items() if name != "progress"}]
     receipt = _digest(
-        json.dumps(request, default=lambda value: _digest(value) if type(value) is bytes else vars(value))
+        json.dumps(request, default=lambda value: _digest(value) if type(value) is bytes else repr(value))
     )
 
     def claim(connection: sa.Connection) -> None:
@@ -46,17 +48,19 @@ def _earlier_result(connection: sa.Connection, operation: str, memory: str, argu
     found: list[Any]
     match operation:
         case "tell" if arguments["key"]:
-            found = episodes.facts(connection, memory, key=arguments["key"])
+            found = messages.facts(connection, memory, key=arguments["key"])
         case "tell":
             told = (arguments["text"].strip(), arguments["speaker"] or None)
-            found = [fact for fact in episodes.facts(connection, memory) if (fact.text, fact.speaker) == told]
+            found = [fact for fact in messages.facts(connection, memory) if (fact.text, fact.speaker) == told]
         case "correct":
-            found = episodes.facts(connection, memory, id=arguments["fact_id"])
+            found = messages.facts(connection, memory, id=arguments["fact_id"])
         case "add_bytes" | "add_text":
             stored = documents.find(connection, memory, digest=_digest(arguments.get("data") or arguments["text"]))
             found = [
                 AddedDocument(**vars(each), already_stored=True, earlier_versions=(), warnings=()) for each in stored
             ]
+        case "forget_speaker":
+            return 0
         case _:
             return None
     if not found:

@@ -1,19 +1,20 @@
 """A whole memory as one JSON file: its source text in order. What is derived is rebuilt from it."""
 
-from datetime import UTC
+from collections import defaultdict
 from itertools import groupby
 from typing import Annotated, Literal
 
 import sqlalchemy as sa
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from knowqa_engine import limits
+from knowqa_engine import limits, zones
 from knowqa_engine.documents.passage import Contents, Passage
 from knowqa_engine.errors import InvalidInput
-from knowqa_engine.store import documents, episodes, memories, tables
+from knowqa_engine.store import documents, episodes, memories, messages, tables
 from knowqa_engine.store.memories import MemoryState
 
 Name = Annotated[str, Field(max_length=limits.MAX_NAME_CHARS, pattern=r"^[^\x00]+$")]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class _Upload(BaseModel):
@@ -21,50 +22,73 @@ class _Upload(BaseModel):
     uploader: Name | None
 
 
+class _Message(BaseModel):
+    """Others refer to a message by its `number`."""
+
+    number: int | None = None
+    text: str
+    speaker: Name | None
+    key: Name | None
+    time: AwareDatetime
+    author: Name | None = None
+    reply_to: int | None = None
+    after_gap: bool = False
+    lenders: list[int] | None = None  # if a removal has settled them
+
+
+class _Fact(_Message):
+    kind: Literal["fact"]
+
+
 class _Document(BaseModel):
-    kind: Literal["document"] = "document"
+    kind: Literal["document"]
     name: Name
     digest: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
-    pages: Annotated[int, Field(ge=0, lt=2**31)] | None
+    reader: Count = 0
+    pages: Count | None
     time: AwareDatetime
     uploads: Annotated[list[_Upload], Field(min_length=1)]
     passages: Annotated[tuple[Passage, ...], Field(min_length=1)]
 
 
-class _Fact(BaseModel):
-    kind: Literal["fact"] = "fact"
-    text: str
-    speaker: Name | None
-    key: Name | None
-    time: AwareDatetime
-
-
 class Archive(BaseModel):
-    knowqa_archive: Literal[1]
+    knowqa_archive: Literal[1, 2]
+    timezone: Name | None = None
     libraries: list[Name]
     items: list[Annotated[_Document | _Fact, Field(discriminator="kind")]]
 
 
 def export(connection: sa.Connection, name: str) -> bytes:
-    visible = memories.visible(connection, name)
-    stored = [e for memory in visible if memory.name == name for e in episodes.written_since(connection, memory, 0)]
-    keys = {fact.id: fact.key for fact in episodes.facts(connection, name)}
-    items: list[_Document | _Fact] = []
-    for document_id, group in groupby(stored, lambda episode: episode.document_id):
-        if document_id is None:
-            items += [_Fact(text=e.text, speaker=e.speaker, key=keys[e.id], time=e.time) for e in group]
-        else:
-            items.append(_document(connection, document_id, tuple(episode.passage for episode in group)))
-    libraries = sorted(memory.name for memory in visible if memory.name != name)
-    return Archive(knowqa_archive=1, libraries=libraries, items=items).model_dump_json(indent=1).encode()
+    query = episodes.EPISODES.where(tables.episodes.c.memory_id == memories.id_of(name))
+    groups = defaultdict(list)
+    for row in connection.execute(query.order_by(tables.episodes.c.id)):
+        groups[row.document_id or -row.id].append(row)
+    said = (row for rows in groups.values() for row in rows if row.document_id is None)
+    numbers = {row.id: number for number, row in enumerate(said, 1)}
+    items = [
+        _document(connection, rows) if rows[0].document_id else _Fact(kind="fact", **_message(rows[0], numbers))
+        for rows in groups.values()
+    ]
+    libraries = sorted(memory.name for memory in memories.visible(connection, name) if memory.name != name)
+    archive = Archive(knowqa_archive=2, timezone=memories.zone(connection, name).key, libraries=libraries, items=items)
+    return archive.model_dump_json(indent=1, exclude_defaults=True).encode()
 
 
-def _document(connection: sa.Connection, id: int, passages: tuple[Passage, ...]) -> _Document:
-    row = connection.execute(sa.select(tables.documents).filter_by(id=id)).one()
-    rows = connection.execute(sa.select(tables.uploads).filter_by(document_id=id).order_by(tables.uploads.c.id))
-    uploads = [_Upload(name=each.name, uploader=each.uploader) for each in rows]
+def _message(row: sa.Row, numbers: dict[int, int]) -> dict:
+    lenders = [numbers[id] for id in row.lenders or () if id in numbers] if row.settled else None
+    return row._asdict() | {"number": numbers[row.id], "reply_to": numbers.get(row.reply_to), "lenders": lenders}
+
+
+def _document(connection: sa.Connection, rows: list[sa.Row]) -> _Document:
+    id = rows[0].document_id
+    document = connection.execute(sa.select(tables.documents).filter_by(id=id)).one()
+    uploads = connection.execute(sa.select(tables.uploads).filter_by(document_id=id).order_by(tables.uploads.c.id))
     return _Document(
-        name=row.name, digest=row.digest, pages=row.pages, time=row.added_at, uploads=uploads, passages=passages
+        kind="document",
+        time=document.added_at,
+        uploads=[_Upload(name=each.name, uploader=each.uploader) for each in uploads],
+        passages=tuple(episodes.episode_of(row).passage for row in rows),
+        **document._asdict(),
     )
 
 
@@ -82,17 +106,41 @@ def parse(data: bytes) -> Archive:
 
 
 def restore(connection: sa.Connection, memory: MemoryState, archive: Archive) -> None:
-    for item in archive.items:
-        time = item.time.astimezone(UTC)
-        if isinstance(item, _Fact):
-            text = limits.filled(item.text, "fact", limits.MAX_FACT_CHARS)
-            episodes.insert_fact(connection, memory, text, item.speaker, item.key, time)
-            continue
-        for passage in item.passages:
-            limits.filled(passage.text, "passage", len(passage.text))
-        contents = Contents(item.passages, item.pages)
-        document_id = documents.insert(connection, memory, item.name, item.digest, contents, time)
-        for upload in item.uploads:
-            documents.record_upload(connection, document_id, upload.name, upload.uploader)
+    if archive.timezone:
+        memories.set_zone(connection, memory, zones.named(archive.timezone))
+    said: dict[int, _Message] = {}
+    for _, group in groupby(archive.items, lambda item: item.kind):
+        items = list(group)
+        said |= _restore_messages(connection, memory, [item for item in items if isinstance(item, _Fact)])
+        for document in (item for item in items if isinstance(item, _Document)):
+            _restore_document(connection, memory, document)
+    ids = {each.number: id for id, each in said.items() if each.number is not None}
+    messages.link(connection, {id: ids[each.reply_to] for id, each in said.items() if each.reply_to in ids})
+    settled = {id: each.lenders for id, each in said.items() if each.lenders is not None}
+    messages.settle(connection, {id: [ids[each] for each in theirs if each in ids] for id, theirs in settled.items()})
     for library in set(archive.libraries) - {memory.name}:
         memories.attach(connection, memory.name, library)
+
+
+def _restore_messages(connection: sa.Connection, memory: MemoryState, said: list[_Fact]) -> dict[int, _Message]:
+    checked = [
+        messages.Message(
+            limits.filled(each.text, "fact", limits.MAX_FACT_CHARS),
+            each.speaker,
+            zones.checked(each.time, memory.zone),
+            each.key,
+            each.author,
+            after_gap=each.after_gap,
+        )
+        for each in said
+    ]
+    return dict(zip(messages.insert(connection, memory, checked), said, strict=True))
+
+
+def _restore_document(connection: sa.Connection, memory: MemoryState, item: _Document) -> None:
+    for passage in item.passages:
+        limits.filled(passage.text, "passage", len(passage.text))
+    contents, time = Contents(item.passages, item.pages), zones.checked(item.time, memory.zone)
+    document_id = documents.insert(connection, memory, item.name, item.digest, contents, time, item.reader)
+    for upload in item.uploads:
+        documents.record_upload(connection, document_id, upload.name, upload.uploader)

@@ -1,6 +1,5 @@
 """The admin page's queries: what the memories hold, and searching it."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -8,8 +7,8 @@ import sqlalchemy as sa
 
 from knowqa_engine.records import Episode
 from knowqa_engine.store.episodes import EPISODES, IS_FACT, episode_of
-from knowqa_engine.store.memories import id_of
-from knowqa_engine.store.tables import attachments, chats, documents, episodes, memories
+from knowqa_engine.store.memories import id_of, zone
+from knowqa_engine.store.tables import attachments, chats, contains, documents, episodes, memories
 
 
 @dataclass(frozen=True)
@@ -19,11 +18,6 @@ class Summary:
     documents: int
     facts: int
     readers: int  # memories that have it as a library
-
-
-def _contains(column: sa.ColumnElement[str], words: str) -> sa.ColumnElement[bool]:
-    # SQLite's LIKE ignores the case of Latin letters only.
-    return column.regexp_match(f"(?i){re.escape(words)}") if words else sa.true()
 
 
 def summaries(connection: sa.Connection, words: str, limit: int) -> list[Summary]:
@@ -36,9 +30,9 @@ def summaries(connection: sa.Connection, words: str, limit: int) -> list[Summary
     title = sa.select(sa.func.max(chats.c.title)).where(its_chat).scalar_subquery()
     readers = count(attachments.c.library_id == memories.c.id)
     found = (
-        _contains(memories.c.name, words)
-        | sa.exists().where(its_chat, _contains(chats.c.title, words))
-        | sa.exists().where(its_documents, _contains(documents.c.name, words))
+        contains(memories.c.name, words)
+        | sa.exists().where(its_chat, contains(chats.c.title, words))
+        | sa.exists().where(its_documents, contains(documents.c.name, words))
     )
     in_use = (memories.c.chars > 0) | (readers > 0) | (count(attachments.c.memory_id == memories.c.id) > 0)
     facts = count(episodes.c.memory_id == memories.c.id, IS_FACT)
@@ -55,8 +49,9 @@ def readers(connection: sa.Connection, library: str, limit: int) -> list[str]:
 def search(connection: sa.Connection, memory: str, words: str, limit: int, *, facts: bool) -> list[Episode]:
     """A memory's facts or passages that have `words` in them, newest first."""
     query = EPISODES.where(episodes.c.memory_id == id_of(memory), IS_FACT if facts else ~IS_FACT)
-    query = query.where(_contains(episodes.c.text, words)).order_by(episodes.c.id.desc())
-    return [episode_of(row) for row in connection.execute(query.limit(limit))]
+    query = query.where(contains(episodes.c.text, words)).order_by(episodes.c.id.desc())
+    its_zone = zone(connection, memory)
+    return [episode_of(row, its_zone) for row in connection.execute(query.limit(limit))]
 
 
 def texts(connection: sa.Connection, ids: Collection[int]) -> dict[int, str]:

@@ -41,7 +41,8 @@ def in_next_write(step: Step) -> Iterator[None]:
 class Database:
     """A SQL database at the current schema, safe to share between threads and processes."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, default_zone: str = "UTC") -> None:
+        self._default_zone = default_zone
         try:
             self.url = sa.make_url(url)
         except (sa.exc.ArgumentError, ValueError):
@@ -128,6 +129,7 @@ class Database:
         self._engine = sa.create_engine(
             url,
             hide_parameters=True,
+            execution_options={"default_zone": self._default_zone},
             json_serializer=compact_json,
             pool_size=IDLE_CONNECTIONS,
             max_overflow=-1,

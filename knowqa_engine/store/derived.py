@@ -1,7 +1,7 @@
 """Queries about what is derived from episodes: triplets and MLSUs, each a JSON object."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 from typing import Any, Literal
 
@@ -9,9 +9,9 @@ import sqlalchemy as sa
 
 from knowqa_engine.records import CONTEXT_FACTS, Episode
 from knowqa_engine.store import memories
-from knowqa_engine.store.episodes import EPISODES, IS_FACT, episode_of
+from knowqa_engine.store.episodes import EPISODES, IS_FACT, IS_IMPORTED, IS_MESSAGE, IS_PASSAGE, episode_of
 from knowqa_engine.store.memories import MemoryState
-from knowqa_engine.store.tables import Id, episodes, mlsus, triplets
+from knowqa_engine.store.tables import Id, episodes, in_batches, mlsus, triplets
 from knowqa_engine.store.tables import memories as memory_table
 
 Kind = Literal["triplets", "mlsus"]
@@ -24,7 +24,7 @@ _TABLES: dict[Kind, sa.Table] = {"triplets": triplets, "mlsus": mlsus}
 @dataclass(frozen=True)
 class Derived:
     episode: int
-    borrows: bool  # a pronoun brought in words of an earlier episode
+    lenders: list[int]  # the earlier messages whose words its pronouns brought in
     triplets: Rows
     mlsus: Rows
 
@@ -33,7 +33,8 @@ class Derived:
 class Batch:
     episodes: list[Episode]
     removals: int  # the memory's count when the batch was read
-    earlier: list[Rows]  # the triplets of the facts just before
+    earlier: dict[int, Rows] = field(default_factory=dict)  # the triplets of the messages just before
+    settled: dict[int, list[int]] = field(default_factory=dict)  # the only lenders that these episodes may have
 
 
 def _not_at(version: str | sa.BindParameter, column: sa.Column = episodes.c.model) -> list[sa.ColumnElement[bool]]:
@@ -59,27 +60,42 @@ def steps_left(connection: sa.Connection, memory: str, version: str, encoder: st
 # Every `tell` or question runs some of these, and building a statement takes longer than running it.
 _OF_MEMORY = episodes.c.memory_id == memories.id_of(sa.bindparam("memory"))
 _VERSION = sa.bindparam("version", type_=sa.Text)
-_FACTS = (_OF_MEMORY, IS_FACT)
 _FIRST = sa.bindparam("first", type_=Id)
 _IDS = sa.select(episodes.c.id)
-_PENDING_FACTS = sa.union_all(*(_IDS.where(*_FACTS, side) for side in _not_at(_VERSION)))
-_PENDING_PASSAGES = sa.union_all(*(_IDS.where(_OF_MEMORY, ~IS_FACT, side) for side in _not_at(_VERSION))).limit(
+_FIRST_PENDING = {
+    imported: sa.union_all(
+        *(sa.select(sa.func.min(episodes.c.id)).where(_OF_MEMORY, kind, side) for side in _not_at(_VERSION))
+    )
+    for imported, kind in ((False, IS_FACT), (True, IS_IMPORTED))
+}
+_PENDING_PASSAGES = sa.union_all(*(_IDS.where(_OF_MEMORY, IS_PASSAGE, side) for side in _not_at(_VERSION))).limit(
     _BATCH_ROWS
 )
 _PASSAGES_AMONG = EPISODES.where(episodes.c.id.in_(sa.bindparam("ids", expanding=True)), episodes.c.model != _VERSION)
-_FACTS_FROM = EPISODES.where(*_FACTS, episodes.c.id >= _FIRST).order_by(episodes.c.id).limit(_BATCH_ROWS)
-_FACTS_BEFORE = _IDS.where(*_FACTS, episodes.c.id < _FIRST).order_by(episodes.c.id.desc()).limit(CONTEXT_FACTS)
+_HISTORY = episodes.c.document_id == sa.bindparam("document")
+_MESSAGES_FROM = {
+    imported: EPISODES.where(_OF_MEMORY, thread, episodes.c.id >= _FIRST).order_by(episodes.c.id).limit(_BATCH_ROWS)
+    for imported, thread in ((False, IS_FACT), (True, _HISTORY))
+}
+_MESSAGES_BEFORE = {
+    imported: _IDS.where(_OF_MEMORY, thread, episodes.c.id < _FIRST).order_by(episodes.c.id.desc()).limit(CONTEXT_FACTS)
+    for imported, thread in ((False, IS_FACT), (True, _HISTORY))
+}
 
 
-def pending_facts(connection: sa.Connection, memory: str, version: str, max_chars: int) -> Batch:
-    """The first fact that is not learned, and the unbroken run of such facts after it."""
-    first = min(connection.scalars(_PENDING_FACTS, {"memory": memory, "version": version}), default=None)
-    if first is None:
-        return Batch([], 0, [])
+def pending_messages(connection: sa.Connection, memory: str, version: str, max_chars: int, imported: bool) -> Batch:
+    """The first told or imported message that is not learned, and the unbroken run of such messages after it."""
+    firsts = connection.scalars(_FIRST_PENDING[imported], {"memory": memory, "version": version})
+    if (first := min(filter(None, firsts), default=None)) is None:
+        return Batch([], 0)
     place = {"memory": memory, "first": first}
-    rows = takewhile(lambda row: row.model != version, connection.execute(_FACTS_FROM, place).all())
-    earlier = rows_of(connection, "triplets", connection.scalars(_FACTS_BEFORE, place).all())
-    return _batch(connection, memory, rows, max_chars, list(earlier.values()))
+    if imported:
+        place["document"] = connection.execute(sa.select(episodes.c.document_id).filter_by(id=first)).scalar_one()
+    rows = list(takewhile(lambda row: row.model != version, connection.execute(_MESSAGES_FROM[imported], place).all()))
+    before = sorted(connection.scalars(_MESSAGES_BEFORE[imported], place))
+    earlier: dict[int, Rows] = {id: [] for id in before} | rows_of(connection, "triplets", before)
+    settled = {row.id: row.lenders or [] for row in rows if row.settled}
+    return replace(_batch(connection, memory, rows, max_chars), earlier=earlier, settled=settled)
 
 
 def pending_passages(
@@ -88,31 +104,31 @@ def pending_passages(
     if only is None:
         only = connection.scalars(_PENDING_PASSAGES, {"memory": memory, "version": version}).all()
     rows = connection.execute(_PASSAGES_AMONG, {"ids": list(only), "version": version})
-    return _batch(connection, memory, rows.all(), max_chars, [])
+    return _batch(connection, memory, rows.all(), max_chars)
 
 
 def pending(connection: sa.Connection, memory: str, column: sa.Column, version: str, max_chars: int) -> Batch:
     """Some passages and facts whose `column` is not at this version."""
     ids = sa.union_all(*(_IDS.where(_OF_MEMORY, side) for side in _not_at(version, column))).limit(_BATCH_ROWS)
     chosen = EPISODES.where(episodes.c.id.in_(connection.scalars(ids, {"memory": memory}).all()))
-    return _batch(connection, memory, connection.execute(chosen).all(), max_chars, [])
+    return _batch(connection, memory, connection.execute(chosen).all(), max_chars)
 
 
-def _batch(
-    connection: sa.Connection, memory: str, rows: Iterable[sa.Row], max_chars: int, earlier: list[Rows]
-) -> Batch:
-    taken = []
+def _batch(connection: sa.Connection, memory: str, rows: Sequence[sa.Row], max_chars: int) -> Batch:
+    if not rows:
+        return Batch([], 0)
+    state, taken = memories.state(connection, memory), []
     for row in rows:
-        taken.append(episode_of(row))
+        taken.append(episode_of(row, state.zone))
         if (max_chars := max_chars - len(row.text)) <= 0:
             break
-    return Batch(taken, memories.state(connection, memory).removals if taken else 0, earlier)
+    return Batch(taken, state.removals)
 
 
 def save(connection: sa.Connection, memory: MemoryState, results: Sequence[Derived], version: str) -> None:
     _reset(connection, memory, [result.episode for result in results], version)
-    if borrowers := [result.episode for result in results if result.borrows]:
-        connection.execute(episodes.update().where(episodes.c.id.in_(borrowers)).values(borrows=True))
+    unsettled = episodes.update().where(episodes.c.id == sa.bindparam("this"), ~episodes.c.settled)
+    connection.execute(unsettled, [{"this": each.episode, "lenders": each.lenders or None} for each in results])
     for kind, table in _TABLES.items():
         rows = [
             {"episode_id": result.episode, "position": position, "content": content, "model": version}
@@ -123,26 +139,15 @@ def save(connection: sa.Connection, memory: MemoryState, results: Sequence[Deriv
             connection.execute(table.insert(), rows)
 
 
-def unlearn_from(connection: sa.Connection, memory: MemoryState, fact_id: int) -> None:
-    """Drops what was derived from a fact, and from the later ones that may have taken words from it by a pronoun."""
-    theirs = (episodes.c.memory_id == memory.id, IS_FACT, episodes.c.id > fact_id)
-    later = connection.execute(sa.select(episodes.c.id, episodes.c.borrows).where(*theirs).order_by(episodes.c.id))
-    stale, reach = [fact_id], CONTEXT_FACTS
-    for position, (id, borrows) in enumerate(later.all()):
-        if position >= reach:
-            break
-        stale.append(id)
-        if borrows:
-            reach = position + 1 + CONTEXT_FACTS
-    _reset(connection, memory, stale, "")
+def unlearn(connection: sa.Connection, memory: MemoryState, ids: Sequence[int]) -> None:
+    for batch in in_batches(ids):
+        _reset(connection, memory, batch, "")
 
 
 def _reset(connection: sa.Connection, memory: MemoryState, ids: Collection[int], version: str) -> None:
     for table in _TABLES.values():
         connection.execute(table.delete().where(table.c.episode_id.in_(ids)))
-    connection.execute(
-        episodes.update().where(episodes.c.id.in_(ids)).values(model=version, learned=memory.revision, borrows=False)
-    )
+    connection.execute(episodes.update().where(episodes.c.id.in_(ids)).values(model=version, learned=memory.revision))
 
 
 def rows_of(connection: sa.Connection, kind: Kind, ids: Collection[int]) -> dict[int, Rows]:
@@ -155,11 +160,10 @@ def rows_of(connection: sa.Connection, kind: Kind, ids: Collection[int]) -> dict
 
 def rows_in_batches(connection: sa.Connection, kind: Kind, ids: Sequence[int]) -> Iterator[dict[int, Rows]]:
     """Decoded rows take tens of times the memory of their text, so a whole memory's are never held at once."""
-    for first in range(0, len(ids), _BATCH_ROWS):
-        yield rows_of(connection, kind, ids[first : first + _BATCH_ROWS])
+    return (rows_of(connection, kind, batch) for batch in in_batches(ids, _BATCH_ROWS))
 
 
 def learned_since(connection: sa.Connection, memory: MemoryState, revision: int, facts_only: bool) -> list[int]:
     """The episodes whose rows were written or dropped, in order."""
     query = _IDS.where(episodes.c.memory_id == memory.id, episodes.c.learned > revision)
-    return sorted(connection.scalars(query.where(IS_FACT) if facts_only else query))
+    return sorted(connection.scalars(query.where(IS_MESSAGE) if facts_only else query))

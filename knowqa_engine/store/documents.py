@@ -8,9 +8,10 @@ import sqlalchemy as sa
 
 from knowqa_engine.documents.passage import Contents
 from knowqa_engine.records import Document
-from knowqa_engine.store import episodes, memories
+from knowqa_engine.store import episodes, memories, messages, tables
 from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import documents, uploads
+from knowqa_engine.zones import in_zone
 
 
 def find(
@@ -29,21 +30,35 @@ def find(
         named = uploads.alias()
         as_uploaded = sa.exists().where(named.c.document_id == documents.c.id, named.c.name == name)
         query = query.where((documents.c.name == name) | as_uploaded)
-    found = []
+    found, zone = [], memories.zone(connection, memory)
     for _, group in groupby(connection.execute(query), lambda row: row.id):
         first, *_ = rows = list(group)
         uploaders = tuple(dict.fromkeys(row.uploader for row in rows))
-        found.append(Document(first.id, first.name, uploaders, first.added_at, first.pages, first.chars))
+        found.append(Document(first.id, first.name, uploaders, in_zone(first.added_at, zone), first.pages, first.chars))
     return found
 
 
 def insert(
-    connection: sa.Connection, memory: MemoryState, name: str, digest: str, contents: Contents, time: datetime
+    connection: sa.Connection,
+    memory: MemoryState,
+    name: str,
+    digest: str,
+    contents: Contents,
+    time: datetime,
+    reader: int,
 ) -> int:
     chars = sum(len(passage.text) for passage in contents.passages)
     document_id = connection.execute(
         documents.insert()
-        .values(memory_id=memory.id, name=name, digest=digest, pages=contents.pages, chars=chars, added_at=time)
+        .values(
+            memory_id=memory.id,
+            name=name,
+            digest=digest,
+            pages=contents.pages,
+            chars=chars,
+            added_at=time,
+            reader=reader,
+        )
         .returning(documents.c.id)
     ).scalar_one()
     episodes.insert_passages(connection, memory, document_id, contents.passages, time)
@@ -79,5 +94,8 @@ def withdraw(
 
 
 def delete(connection: sa.Connection, memory: MemoryState, ids: Collection[int]) -> None:
+    theirs = tables.episodes.alias()
+    is_reply = tables.episodes.c.reply_to.in_(sa.select(theirs.c.id).where(theirs.c.document_id.in_(ids)))
+    messages.unlink(connection, memory, episodes.IS_FACT & is_reply)
     chars = connection.scalars(documents.delete().where(documents.c.id.in_(ids)).returning(documents.c.chars))
     memories.account(connection, memory, removed=sum(chars))

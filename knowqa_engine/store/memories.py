@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -17,6 +18,15 @@ class MemoryState:
     revision: int
     removals: int
     chars: int
+    zone: ZoneInfo
+
+
+def _state(connection: sa.Connection, row: sa.Row) -> MemoryState:
+    return MemoryState(row.id, row.name, row.revision, row.removals, row.chars, _zone(connection, row.timezone))
+
+
+def _zone(connection: sa.Connection, name: str | None) -> ZoneInfo:
+    return ZoneInfo(name or connection.get_execution_options()["default_zone"])
 
 
 def upsert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
@@ -36,7 +46,7 @@ def lock(connection: sa.Connection, name: str) -> MemoryState:
         .on_conflict_do_update(index_elements=["name"], set_={"revision": memories.c.revision + 1})
         .returning(memories)
     )
-    return MemoryState(*rows.one())
+    return _state(connection, rows.one())
 
 
 def account(connection: sa.Connection, memory: MemoryState, *, added: int = 0, removed: int = 0) -> None:
@@ -57,12 +67,21 @@ _VISIBLE = _OWN.union_all(
 
 
 def state(connection: sa.Connection, name: str) -> MemoryState:
-    return MemoryState(*connection.execute(_OWN, {"name": name}).one())
+    return _state(connection, connection.execute(_OWN, {"name": name}).one())
+
+
+def zone(connection: sa.Connection, name: str) -> ZoneInfo:
+    row = connection.execute(_OWN, {"name": name}).first()
+    return _zone(connection, row.timezone if row else None)
+
+
+def set_zone(connection: sa.Connection, memory: MemoryState, name: str) -> None:
+    connection.execute(memories.update().filter_by(id=memory.id).values(timezone=name))
 
 
 def visible(connection: sa.Connection, name: str) -> list[MemoryState]:
     """The memory, if anything was ever written to it, and its libraries."""
-    return [MemoryState(*row) for row in connection.execute(_VISIBLE, {"name": name})]
+    return [_state(connection, row) for row in connection.execute(_VISIBLE, {"name": name})]
 
 
 def removed_from_since(connection: sa.Connection, states: Sequence[MemoryState]) -> bool:

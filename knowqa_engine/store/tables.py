@@ -1,6 +1,9 @@
 """The schema. Every change here needs a migration in `migrations/versions`."""
 
+import re
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -14,6 +17,9 @@ metadata = sa.MetaData(
 )
 
 Id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+Item = TypeVar("Item")
+
+_BATCH = 1000
 
 
 class UtcTime(sa.TypeDecorator[datetime]):
@@ -35,6 +41,16 @@ def reference(name: str, table: str, *, nullable: bool = False, primary_key: boo
     return sa.Column(name, Id, key, nullable=nullable, primary_key=primary_key)
 
 
+def in_batches(items: Sequence[Item], size: int = _BATCH) -> Iterator[Sequence[Item]]:
+    """A statement takes only so many parameters."""
+    return (items[first : first + size] for first in range(0, len(items), size))
+
+
+def contains(column: sa.ColumnElement[str], words: str) -> sa.ColumnElement[bool]:
+    # SQLite's LIKE ignores the case of Latin letters only.
+    return column.regexp_match(f"(?i){re.escape(words)}") if words else sa.true()
+
+
 # Ids are never reused (`sqlite_autoincrement`): caches and chat buttons hold on to them.
 memories = sa.Table(
     "memories",
@@ -45,6 +61,7 @@ memories = sa.Table(
     sa.Column("revision", sa.BigInteger, nullable=False),
     sa.Column("removals", sa.BigInteger, nullable=False),
     sa.Column("chars", sa.BigInteger, nullable=False),
+    sa.Column("timezone", sa.Text),  # KNOWQA_TIMEZONE holds until it is set
     sqlite_autoincrement=True,
 )
 
@@ -65,6 +82,7 @@ documents = sa.Table(
     sa.Column("pages", sa.Integer),
     sa.Column("chars", sa.BigInteger, nullable=False),
     sa.Column("added_at", UtcTime, nullable=False),
+    sa.Column("reader", sa.Integer, nullable=False, server_default="0"),  # the READER_VERSION that read it
     sa.UniqueConstraint("memory_id", "digest"),
     sqlite_autoincrement=True,
 )
@@ -80,7 +98,7 @@ uploads = sa.Table(
     sa.Index(None, "document_id"),
 )
 
-# Source text in the order it arrived: passages of documents, and told facts (which have no document).
+# Source text in the order it arrived: passages, told facts (no document), and imported messages (with a speaker).
 episodes = sa.Table(
     "episodes",
     metadata,
@@ -95,9 +113,15 @@ episodes = sa.Table(
     sa.Column("revision", sa.BigInteger, nullable=False),  # the memory's, when this row was last written
     sa.Column("model", sa.Text, nullable=False),  # the version that consolidated it; empty until then
     sa.Column("learned", sa.BigInteger, nullable=False),  # the memory's revision, when its derived rows last changed
-    sa.Column("borrows", sa.Boolean, nullable=False),  # those rows hold words of an earlier episode
     sa.Column("encoder", sa.Text, nullable=False, server_default=""),  # as `model`, for its vectors
+    sa.Column("author", sa.Text),
+    sa.Column("reply_to", Id),
+    sa.Column("lenders", sa.JSON(none_as_null=True)),  # the ids of the messages whose words its pronouns took
+    # After a removal just before it, its pronouns are read against its lenders alone.
+    sa.Column("settled", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("after_gap", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("memory_id", "key"),
+    sa.Index(None, "reply_to"),
     sa.Index(None, "memory_id", "encoder"),
     sa.Index(None, "memory_id", "learned"),
     sa.Index(None, "memory_id", "revision"),

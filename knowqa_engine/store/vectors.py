@@ -1,6 +1,6 @@
 """Queries about the vectors of episodes. Each row holds those of all its episode's pieces."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import sqlalchemy as sa
 
@@ -30,6 +30,10 @@ def save(connection: sa.Connection, memory: MemoryState, contents: Mapping[int, 
 
 def drop(connection: sa.Connection, memory: MemoryState, episode: int) -> None:
     save(connection, memory, {episode: b""}, "")
+
+
+def resend(connection: sa.Connection, memory: MemoryState, ids: Collection[int]) -> None:
+    connection.execute(vectors.update().where(vectors.c.episode_id.in_(ids)).values(revision=memory.revision))
 
 
 def saved_since(connection: sa.Connection, memory: MemoryState, revision: int, version: str) -> Iterator[sa.Row]:

@@ -1,6 +1,7 @@
 """What the engine accepts as a question, a fact, a name or an id."""
 
 import re
+import unicodedata
 
 from knowqa_engine.errors import InvalidInput
 
@@ -28,6 +29,11 @@ def filled(text: str, what: str, limit: int = MAX_NAME_CHARS) -> str:
     if not text.strip():
         raise InvalidInput(f"The {what} is empty. Write some words in it.")
     return checked(text.strip(), what, limit)
+
+
+def document_name(name: str) -> str:
+    """Composed, as macOS writes й as two characters and other systems as one."""
+    return filled(unicodedata.normalize("NFC", name), "document's name")
 
 
 def is_id(number: int) -> bool:

@@ -48,6 +48,7 @@ class Memory(ABC):
     ) -> AddedDocument:
         """Stores a file's text and returns when it is answerable. The same bytes are stored once.
 
+        A chat's export from Telegram Desktop or WhatsApp becomes its messages, of which a later one adds the new.
         With `replace`, this uploader's earlier documents of this name go in the same transaction.
         """
 
@@ -108,7 +109,7 @@ class Memory(ABC):
 
     @abstractmethod
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
-        """Removes a document by name or id. With `uploader`, it stays if someone else added it too."""
+        """Removes a document by name or id. It stays under its other names, and with `uploader` for the others."""
 
     @abstractmethod
     def clear(self) -> None:
@@ -134,7 +135,7 @@ class Memory(ABC):
 
     @abstractmethod
     def unanswered(self) -> list[UnansweredQuestion]:
-        """What the memories that have this library asked in vain, most frequent first. A removal empties the list."""
+        """What the memories that have this library asked in vain, most frequent first, as they were typed."""
 
     @abstractmethod
     def export(self) -> bytes:

@@ -27,6 +27,7 @@ class AddedDocument(Document):
     already_stored: bool
     earlier_versions: tuple[int, ...]  # this uploader's other documents of this name, which were kept
     warnings: tuple[str, ...]
+    messages: int | None = None  # for a chat's export, how many were new
 
 
 @dataclass(frozen=True)

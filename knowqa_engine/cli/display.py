@@ -119,7 +119,8 @@ def say_found(found: list[Citation]) -> None:
 
 
 def say_added(document: AddedDocument) -> None:
-    say(f"{'Already had' if document.already_stored else 'Learned'} {document.name} ({_size(document)}).")
+    size = f"{document.messages:,} new message{'s' * (document.messages > 1)}" if document.messages else _size(document)
+    say(f"{'Already had' if document.already_stored else 'Learned'} {document.name} ({size}).")
     if document.earlier_versions:
         say("An earlier version is kept too. Add it with --replace to drop that one.", err=True)
     for warning in document.warnings:

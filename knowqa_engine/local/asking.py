@@ -1,36 +1,113 @@
 """A question in its conversation: reads it against the asker's last one, and notes what was asked."""
 
-from dataclasses import replace
+import logging
+import threading
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from knowqa_engine.answer import Answer, Pipeline
 from knowqa_engine.ask import follow_up
+from knowqa_engine.errors import DatabaseUnavailable
+from knowqa_engine.language.terms import terms
+from knowqa_engine.local.index_cache import IndexCache
 from knowqa_engine.store import memories, questions
+from knowqa_engine.store.database import Database
+from knowqa_engine.store.memories import MemoryState
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
+
+PATIENCE_SECONDS = 0.25
+_WRITERS = 8
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Note:
+    memory: str
+    asker: str | None
+    typed: str  # all that a library is shown
+    meant: str  # with the words that a follow-up took from this memory
+    answer: str
+    time: datetime
+    states: Sequence[MemoryState]
+    unanswered_by: Mapping[int, list[str]]  # libraries, each with those of the question's terms that it has
+
+
+class Notes:
+    """An answer waits only so long for its note, since another chat's write may hold the database."""
+
+    def __init__(self, database: Database, indexes: IndexCache) -> None:
+        self._database, self._indexes = database, indexes
+        self._writers = ThreadPoolExecutor(_WRITERS, "knowqa-notes")
+        self._unwritten: dict[tuple[str, str | None], Note] = {}
+        self._lock = threading.Lock()
+
+    def last(self, memory: str, asker: str, states: Sequence[MemoryState], since: datetime) -> tuple[str, str] | None:
+        """The asker's last question, and its answer or ""."""
+        if (note := self._unwritten.get((memory, asker))) and _removals(note.states) == _removals(states):
+            return note.meant, note.answer
+        with self._database.read() as connection:
+            return questions.last(connection, memory, asker, since)
+
+    def keep(self, note: Note) -> None:
+        with self._lock:
+            self._unwritten[note.memory, note.asker] = note
+        if wait([written := self._writers.submit(self._write, note)], PATIENCE_SECONDS).done:
+            written.result()
+
+    def drop_echoes(self, library: MemoryState) -> None:
+        """After a removal: the unanswered questions go that have a word which the library had, and now has not."""
+        with self._database.read() as connection:
+            logged = questions.known_terms(connection, library)
+        if any(logged.values()):
+            own = [index for index in self._indexes.visible(library.name) if index.state.id == library.id]
+            gone = [id for id, known in logged.items() if not all(any(each.has(t) for each in own) for t in known)]
+            with self._database.write() as connection:
+                questions.delete_unanswered(connection, gone)
+
+    def close(self) -> None:
+        self._writers.shutdown()
+
+    def _write(self, note: Note) -> None:
+        try:
+            with self._database.write() as connection:
+                if memories.still_visible(connection, note.memory, note.states):
+                    for library, known in note.unanswered_by.items():
+                        questions.log_unanswered(connection, note.memory, library, note.typed, known, note.time)
+                    if note.asker:
+                        questions.save_last(connection, note.memory, note.asker, note.meant, note.answer, note.time)
+        except DatabaseUnavailable as error:
+            log.warning("A question was answered, but not noted for follow-ups: %s", error)
+        finally:
+            with self._lock:
+                if self._unwritten.get((note.memory, note.asker)) is note:
+                    del self._unwritten[note.memory, note.asker]
+
+
+def _removals(states: Sequence[MemoryState]) -> dict[int, int]:
+    return {state.id: state.removals for state in states}
 
 
 def ask(engine: "LocalEngine", memory: str, question: str, pipeline: Pipeline, asker: str | None) -> Answer:
     answering, now = engine.answering(memory), datetime.now(UTC)
     states = [index.state for index in answering.visible]
-    last = None
-    if asker and states:
-        with engine.database.read() as connection:
-            last = questions.last(connection, memory, asker, since=now - follow_up.LASTS)
+    last = engine.notes.last(memory, asker, states, since=now - follow_up.LASTS) if asker and states else None
     readings = follow_up.readings(question, *last, engine.models.parser) if last else []
     understood = [answering.understand(each, asker) for each in readings or [question]]
     meant, answer = follow_up.likeliest(question, ((each, answering.answer(each, pipeline)) for each in understood))
     if meant.text != question:
         answer = replace(answer, explanation=(f"read as: {meant.text}", *answer.explanation))
-    question = meant.text if readings else question
-    failed = [state for state in states if state.name != memory and answer.text is None]
+    failed = {
+        index.state.id: list(filter(index.has, terms(question)))
+        for index in answering.visible
+        if index.state.name != memory and answer.text is None
+    }
     if failed or (asker and states):
-        with engine.database.write() as connection:
-            if not memories.removed_from_since(connection, states):
-                for library in failed:
-                    questions.log_unanswered(connection, memory, library, question, now)
-                if asker:
-                    questions.save_last(connection, memory, asker, question, answer.text or "", now)
+        spelled_out = meant.text if readings else question
+        engine.notes.keep(Note(memory, asker, question, spelled_out, answer.text or "", now, states, failed))
     return answer

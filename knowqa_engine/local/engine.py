@@ -8,6 +8,7 @@ from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.local import preloading
 from knowqa_engine.local.answering import Answering
+from knowqa_engine.local.asking import Notes
 from knowqa_engine.local.background import Background
 from knowqa_engine.local.consolidation import Consolidation
 from knowqa_engine.local.index_cache import IndexCache
@@ -28,6 +29,7 @@ class LocalEngine(Engine):
         self.models = Models(settings)
         self.indexes = IndexCache(self.database, self.models)
         self.consolidation = Consolidation(self.database, self.indexes, self.models)
+        self.notes = Notes(self.database, self.indexes)
         self.background: Background | Jobs
         if self.database.is_sqlite:
             self.background = Background(self.consolidation)
@@ -65,4 +67,5 @@ class LocalEngine(Engine):
 
     def close(self) -> None:
         self.background.close()
+        self.notes.close()
         self.database.close()

@@ -55,6 +55,9 @@ class MemoryIndex:
     def __contains__(self, episode: int) -> bool:
         return episode in self.documents.pieces or episode in self.facts.pieces
 
+    def has(self, term: str) -> bool:
+        return bool(self.documents.frequency(term) or self.facts.frequency(term))
+
     @property
     def zone(self) -> ZoneInfo:
         return self.state.zone

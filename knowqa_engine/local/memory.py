@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace as changed
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, get_args
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
@@ -13,17 +14,15 @@ from knowqa_engine import limits, pacing, zones
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
 from knowqa_engine.documents.passage import Contents
-from knowqa_engine.documents.version import READER_VERSION
 from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
+from knowqa_engine.history import History, read_history
 from knowqa_engine.language.detection import language_of
-from knowqa_engine.language.support import language_warning
-from knowqa_engine.local import asking
+from knowqa_engine.local import adding, asking
 from knowqa_engine.memory import Memory
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
 from knowqa_engine.store import archive as archives
 from knowqa_engine.store import documents, memories, messages, questions
 from knowqa_engine.store.memories import MemoryState
-from knowqa_engine.store.messages import Message
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
@@ -45,41 +44,23 @@ class LocalMemory(Memory):
         replace: bool = False,
         progress: Progress | None = None,
     ) -> AddedDocument:
-        return self._add(data, lambda: read_file(data, name, progress), name, uploader, replace)
+        def read() -> Contents | History:
+            return read_history(data, name, ZoneInfo(self.timezone())) or read_file(data, name, progress)
+
+        return self._add(data, read, name, uploader, replace)
 
     def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: bool = False) -> AddedDocument:
         limits.filled(text, "text", min(MAX_FILE_BYTES, self._models.settings.max_memory_chars))
         return self._add(text.encode(), lambda: _with_words(read_text(text)), name, uploader, replace)
 
     def _add(
-        self, data: bytes, read: Callable[[], Contents], name: str, uploader: str | None, replace: bool
+        self, data: bytes, read: Callable[[], Contents | History], name: str, uploader: str | None, replace: bool
     ) -> AddedDocument:
-        name, uploader = limits.filled(name, "document's name"), limits.optional(uploader, "uploader")
-        digest = hashlib.sha256(data).hexdigest()
-        with self._database.read() as connection:
-            # Reading can take long, so it happens before the write, and not at all for bytes already stored.
-            seen = documents.find(connection, self.name, digest=digest)
-        contents = None if seen else _with_language_warning(read())
-        with self._write() as (connection, memory):
-            if stored := documents.find(connection, self.name, digest=digest):
-                document_id = stored[0].id
-            else:
-                contents = contents or read()  # removed since it was seen
-                document_id = documents.insert(
-                    connection, memory, name, digest, contents, datetime.now(UTC), READER_VERSION
-                )
-            earlier = tuple(id for id in documents.uploaded_as(connection, memory, name, uploader) if id != document_id)
-            documents.record_upload(connection, document_id, name, uploader)
-            if replace:
-                documents.withdraw(connection, memory, earlier, uploader, name)
-            (document,) = documents.find(connection, self.name, digest=digest)
+        name, uploader = limits.document_name(name), limits.optional(uploader, "uploader")
+        upload = adding.Upload(self.name, name, uploader, hashlib.sha256(data).hexdigest(), replace, read)
+        added = adding.add(self._database, self._write, upload)
         self._background.schedule(self.name)
-        return AddedDocument(
-            **vars(document),
-            already_stored=bool(stored),
-            earlier_versions=() if replace else earlier,
-            warnings=contents.warnings if contents else (),
-        )
+        return added
 
     def tell(
         self,
@@ -101,7 +82,8 @@ class LocalMemory(Memory):
             if reply_to is not None and not (limits.is_id(reply_to) and messages.holds(connection, memory, reply_to)):
                 raise NotFound(f"This memory has no fact {reply_to} to reply to. List its facts to see the ids.")
             time = zones.checked(time or datetime.now(UTC), memory.zone)
-            (id,) = messages.insert(connection, memory, [Message(text, speaker, time, key, author, reply_to)])
+            row = messages.packed(text, speaker, time, key=key, author=author, reply_to=reply_to)
+            (id,) = messages.insert(connection, memory, [row])
         self._background.schedule(self.name)
         return Fact(id, text, speaker, time, key, reply_to, author)
 
@@ -155,25 +137,26 @@ class LocalMemory(Memory):
         return len(ids)
 
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
+        matching = {} if uploader is None else {"uploader": limits.checked(uploader, "uploader")}
+        name = limits.document_name(document) if isinstance(document, str) and document.strip() else None
         with self._write() as (connection, memory):
-            if isinstance(document, str):
-                found = documents.find(connection, self.name, name=limits.checked(document, "document's name"))
-            else:
-                found = [each for each in documents.find(connection, self.name) if each.id == document]
-            ids = [each.id for each in found if uploader is None or uploader in each.uploaders]
+            found = documents.find(connection, self.name, name=name)
+            ids = [each.id for each in found if (name or each.id == document) and uploader in (None, *each.uploaders)]
             if not ids:
                 whose = "" if uploader is None else f" from {uploader}"
                 raise NotFound(f"This memory has no document {document!r}{whose}. List its documents to see the names.")
             if len(ids) > 1:
                 raise AmbiguousName(f"{len(ids)} documents are named {document!r}. Remove one by its id: {ids}.")
-            if uploader is None:
-                documents.delete(connection, memory, ids)
-            else:
-                documents.withdraw(connection, memory, ids, uploader)
+            uploads = documents.uploads_of(connection, ids[0])
+            if name and any(each.name == name and uploader in (None, each.uploader) for each in uploads):
+                matching["name"] = name  # a copy under another name stays
+            documents.withdraw(connection, memory, ids[0], **matching)
+        self._background.schedule(self.name)
 
     def clear(self) -> None:
         with self._write() as (connection, memory):
             memories.clear(connection, memory)
+            questions.delete_left_with(connection, memory)
 
     def timezone(self) -> str:
         with self._database.read() as connection:
@@ -192,8 +175,11 @@ class LocalMemory(Memory):
             memories.attach(connection, self.name, library)
 
     def detach(self, library: str) -> None:
-        with self._database.write() as connection:
-            memories.detach(connection, self.name, limits.checked(library, "library's name"))
+        if limits.checked(library, "library's name") in self.libraries():
+            with self._database.write() as connection:
+                memories.detach(connection, memory := memories.lock(connection, self.name), library)
+                questions.delete_asked_of(connection, memory, library)
+            self._database.scrub()
 
     def libraries(self) -> list[str]:
         with self._database.read() as connection:
@@ -244,6 +230,7 @@ class LocalMemory(Memory):
         if removed or not learn_facts:  # told facts are cheap enough to index together, at the next question
             self._indexes.refresh(after)
         if removed:
+            self._engine.notes.drop_echoes(after)
             self._database.scrub()
 
 
@@ -251,8 +238,3 @@ def _with_words(contents: Contents) -> Contents:
     if not contents.passages:
         raise InvalidInput("The text has only markup or invisible characters. Write some words in it.")
     return contents
-
-
-def _with_language_warning(contents: Contents) -> Contents:
-    warning = language_warning([passage.text for passage in contents.passages])
-    return changed(contents, warnings=(*contents.warnings, warning)) if warning else contents

@@ -139,7 +139,7 @@ class TextIndex:
 def _year_of(opening: Episode) -> str:
     """The year in a document's name, first heading or first sentence, if they have only one."""
     pieces = pieces_of(opening)
-    if not pieces or opening.passage.kind == "row":
+    if not pieces or opening.is_message or opening.passage.kind == "row":
         return ""
     stated = years(pieces[0].lead + opening.text[slice(*pieces[0].sentences[0])])
     return stated.pop() if len(stated) == 1 else ""

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from knowqa_engine.errors import NotFound
+from knowqa_engine.errors import InvalidInput, NotFound
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.records import AddedDocument
 from knowqa_engine.store import documents, messages, service
@@ -27,13 +27,13 @@ def apply(engine: LocalEngine, operation: str, memory: str | None, arguments: di
     if not key or operation not in WRITES:
         return method(**arguments)
     request = [key, operation, memory, {name: value for name, value in arguments.items() if name != "progress"}]
-    receipt = _digest(
-        json.dumps(request, default=lambda value: _digest(value) if type(value) is bytes else repr(value))
-    )
+    receipt = _digest(json.dumps(request, default=lambda each: _digest(each) if type(each) is bytes else repr(each)))
 
     def claim(connection: sa.Connection) -> None:
-        if not service.claim(connection, receipt):
+        if (earlier := service.claim(connection, _digest(json.dumps([key, memory])), receipt)) == receipt:
             raise _Repeated
+        if earlier:
+            raise InvalidInput("This Idempotency-Key was used for another write, so nothing was done. Use a new key.")
 
     try:
         with in_next_write(claim):

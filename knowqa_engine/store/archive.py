@@ -1,14 +1,15 @@
 """A whole memory as one JSON file: its source text in order. What is derived is rebuilt from it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import sqlalchemy as sa
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError, model_validator
 
 from knowqa_engine import limits, zones
-from knowqa_engine.documents.passage import Contents, Passage
+from knowqa_engine.documents.passage import Passage
 from knowqa_engine.errors import InvalidInput
 from knowqa_engine.store import documents, episodes, memories, messages, tables
 from knowqa_engine.store.memories import MemoryState
@@ -40,6 +41,11 @@ class _Fact(_Message):
     kind: Literal["fact"]
 
 
+class _Imported(_Message):
+    speaker: Name
+    key: None = None
+
+
 class _Document(BaseModel):
     kind: Literal["document"]
     name: Name
@@ -48,7 +54,16 @@ class _Document(BaseModel):
     pages: Count | None
     time: AwareDatetime
     uploads: Annotated[list[_Upload], Field(min_length=1)]
-    passages: Annotated[tuple[Passage, ...], Field(min_length=1)]
+    passages: tuple[Passage, ...] = ()
+    chat: Annotated[str, Field(pattern=r"^[^\x00]*$")] | None = None
+    gaps: list[int] | None = None
+    messages: list[_Imported] = []
+
+    @model_validator(mode="after")
+    def _has_text(self) -> Self:
+        if (bool(self.passages), bool(self.messages)) != (self.chat is None, self.chat is not None):
+            raise ValueError("a document has passages, and a chat's history has messages")
+        return self
 
 
 class Archive(BaseModel):
@@ -63,10 +78,12 @@ def export(connection: sa.Connection, name: str) -> bytes:
     groups = defaultdict(list)
     for row in connection.execute(query.order_by(tables.episodes.c.id)):
         groups[row.document_id or -row.id].append(row)
-    said = (row for rows in groups.values() for row in rows if row.document_id is None)
+    said = (row for rows in groups.values() for row in rows if row.document_id is None or row.speaker)
     numbers = {row.id: number for number, row in enumerate(said, 1)}
     items = [
-        _document(connection, rows) if rows[0].document_id else _Fact(kind="fact", **_message(rows[0], numbers))
+        _document(connection, rows, numbers)
+        if rows[0].document_id
+        else _Fact(kind="fact", **_message(rows[0], numbers))
         for rows in groups.values()
     ]
     libraries = sorted(memory.name for memory in memories.visible(connection, name) if memory.name != name)
@@ -79,15 +96,15 @@ def _message(row: sa.Row, numbers: dict[int, int]) -> dict:
     return row._asdict() | {"number": numbers[row.id], "reply_to": numbers.get(row.reply_to), "lenders": lenders}
 
 
-def _document(connection: sa.Connection, rows: list[sa.Row]) -> _Document:
+def _document(connection: sa.Connection, rows: list[sa.Row], numbers: dict[int, int]) -> _Document:
     id = rows[0].document_id
     document = connection.execute(sa.select(tables.documents).filter_by(id=id)).one()
-    uploads = connection.execute(sa.select(tables.uploads).filter_by(document_id=id).order_by(tables.uploads.c.id))
     return _Document(
         kind="document",
         time=document.added_at,
-        uploads=[_Upload(name=each.name, uploader=each.uploader) for each in uploads],
-        passages=tuple(episodes.episode_of(row).passage for row in rows),
+        uploads=[_Upload(name=each.name, uploader=each.uploader) for each in documents.uploads_of(connection, id)],
+        passages=tuple(episodes.episode_of(row).passage for row in rows if not row.speaker),
+        messages=[_Imported(**_message(row, numbers)) for row in rows if row.speaker],
         **document._asdict(),
     )
 
@@ -113,7 +130,9 @@ def restore(connection: sa.Connection, memory: MemoryState, archive: Archive) ->
         items = list(group)
         said |= _restore_messages(connection, memory, [item for item in items if isinstance(item, _Fact)])
         for document in (item for item in items if isinstance(item, _Document)):
-            _restore_document(connection, memory, document)
+            said |= _restore_messages(
+                connection, memory, document.messages, _restore_document(connection, memory, document)
+            )
     ids = {each.number: id for id, each in said.items() if each.number is not None}
     messages.link(connection, {id: ids[each.reply_to] for id, each in said.items() if each.reply_to in ids})
     settled = {id: each.lenders for id, each in said.items() if each.lenders is not None}
@@ -122,25 +141,32 @@ def restore(connection: sa.Connection, memory: MemoryState, archive: Archive) ->
         memories.attach(connection, memory.name, library)
 
 
-def _restore_messages(connection: sa.Connection, memory: MemoryState, said: list[_Fact]) -> dict[int, _Message]:
-    checked = [
-        messages.Message(
+def _restore_messages(
+    connection: sa.Connection, memory: MemoryState, said: Sequence[_Message], document_id: int | None = None
+) -> dict[int, _Message]:
+    rows = [
+        messages.packed(
             limits.filled(each.text, "fact", limits.MAX_FACT_CHARS),
             each.speaker,
             zones.checked(each.time, memory.zone),
-            each.key,
-            each.author,
+            key=each.key,
+            author=each.author,
             after_gap=each.after_gap,
         )
         for each in said
     ]
-    return dict(zip(messages.insert(connection, memory, checked), said, strict=True))
+    return dict(zip(messages.insert(connection, memory, rows, document_id), said, strict=True))
 
 
-def _restore_document(connection: sa.Connection, memory: MemoryState, item: _Document) -> None:
+def _restore_document(connection: sa.Connection, memory: MemoryState, item: _Document) -> int:
     for passage in item.passages:
         limits.filled(passage.text, "passage", len(passage.text))
-    contents, time = Contents(item.passages, item.pages), zones.checked(item.time, memory.zone)
-    document_id = documents.insert(connection, memory, item.name, item.digest, contents, time, item.reader)
+    time, columns = (
+        zones.checked(item.time, memory.zone),
+        item.model_dump(include={"digest", "reader", "pages", "chat", "gaps"}),
+    )
+    id = documents.insert(connection, memory, name=limits.document_name(item.name), added_at=time, **columns)
+    episodes.insert(connection, memory, id, episodes.packed_passages(item.passages, time))
     for upload in item.uploads:
-        documents.record_upload(connection, document_id, upload.name, upload.uploader)
+        documents.record_upload(connection, id, limits.document_name(upload.name), upload.uploader)
+    return id

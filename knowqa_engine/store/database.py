@@ -30,7 +30,7 @@ _next_write: ContextVar[Step | None] = ContextVar("next_write", default=None)
 
 @contextmanager
 def in_next_write(step: Step) -> Iterator[None]:
-    """Runs `step` at the start of this thread's next write transaction, so that both commit or neither does."""
+    """Runs `step` at the start of this thread's write transactions until one commits, and so with that one."""
     token = _next_write.set(step)
     try:
         yield
@@ -86,10 +86,10 @@ class Database:
                 # A transaction that starts as a reader fails at once, instead of waiting, if another one writes.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             if step := _next_write.get():
-                _next_write.set(None)
                 step(connection)
             yield connection
             connection.commit()
+            _next_write.set(None)
 
     def scrub(self) -> None:
         """Call after a removal: leaves no copy of the text in SQLite's file or its log."""

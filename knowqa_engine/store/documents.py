@@ -1,12 +1,10 @@
 """Queries about documents and who uploaded them."""
 
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Sequence
 from itertools import groupby
 
 import sqlalchemy as sa
 
-from knowqa_engine.documents.passage import Contents
 from knowqa_engine.records import Document
 from knowqa_engine.store import episodes, memories, messages, tables
 from knowqa_engine.store.memories import MemoryState
@@ -22,7 +20,7 @@ def find(
         sa.select(documents, uploads.c.uploader)
         .join(uploads)
         .where(documents.c.memory_id == memories.id_of(memory))
-        .order_by(documents.c.id, uploads.c.id)
+        .order_by(documents.c.added_at, documents.c.id, uploads.c.id)
     )
     if digest is not None:
         query = query.where(documents.c.digest == digest)
@@ -38,32 +36,50 @@ def find(
     return found
 
 
-def insert(
-    connection: sa.Connection,
-    memory: MemoryState,
-    name: str,
-    digest: str,
-    contents: Contents,
-    time: datetime,
-    reader: int,
-) -> int:
-    chars = sum(len(passage.text) for passage in contents.passages)
-    document_id = connection.execute(
-        documents.insert()
-        .values(
-            memory_id=memory.id,
-            name=name,
-            digest=digest,
-            pages=contents.pages,
-            chars=chars,
-            added_at=time,
-            reader=reader,
-        )
-        .returning(documents.c.id)
-    ).scalar_one()
-    episodes.insert_passages(connection, memory, document_id, contents.passages, time)
-    memories.account(connection, memory, added=chars)
-    return document_id
+def is_current(connection: sa.Connection, memory: str, digest: str, name: str, reader: int) -> bool:
+    """Whether these bytes are stored as this reader reads them, and no later version has taken their name."""
+    later = documents.alias()
+    is_superseded = sa.exists().where(
+        later.c.memory_id == documents.c.memory_id,
+        later.c.added_at > documents.c.added_at,
+        later.c.chat.is_(None),
+        uploads.c.document_id == later.c.id,
+        uploads.c.name == name,
+    )
+    query = sa.select(documents.c.id).filter_by(memory_id=memories.id_of(memory), digest=digest)
+    return bool(
+        connection.scalar(query.where(documents.c.reader >= reader, documents.c.chat.is_not(None) | ~is_superseded))
+    )
+
+
+def insert(connection: sa.Connection, memory: MemoryState, **columns: object) -> int:
+    """With no episodes yet."""
+    row = documents.insert().values(memory_id=memory.id, chars=0, **columns)
+    return connection.execute(row.returning(documents.c.id)).scalar_one()
+
+
+def update(connection: sa.Connection, id: int, **columns: object) -> None:
+    connection.execute(documents.update().filter_by(id=id).values(**columns))
+
+
+def empty(connection: sa.Connection, memory: MemoryState, id: int) -> None:
+    """Removes its episodes, and keeps who uploaded it."""
+    its_own = sa.select(tables.episodes.c.id).filter_by(document_id=id).correlate(None)
+    messages.unlink(connection, memory, episodes.IS_FACT & tables.episodes.c.reply_to.in_(its_own))
+    connection.execute(tables.episodes.delete().filter_by(document_id=id))
+    chars = connection.execute(sa.select(documents.c.chars).filter_by(id=id)).scalar_one()
+    episodes.account(connection, memory, id, -chars)
+
+
+def merge(connection: sa.Connection, memory: MemoryState, id: int, into: int) -> None:
+    """Gives one document's uploads to another, and removes it."""
+    for upload in uploads_of(connection, id):
+        record_upload(connection, into, upload.name, upload.uploader)
+    delete(connection, memory, id)
+
+
+def uploads_of(connection: sa.Connection, id: int) -> Sequence[sa.Row]:
+    return connection.execute(sa.select(uploads).filter_by(document_id=id).order_by(uploads.c.id)).all()
 
 
 def record_upload(connection: sa.Connection, document_id: int, name: str, uploader: str | None) -> None:
@@ -72,30 +88,36 @@ def record_upload(connection: sa.Connection, document_id: int, name: str, upload
         connection.execute(uploads.insert().values(row))
 
 
-def uploaded_as(connection: sa.Connection, memory: MemoryState, name: str, uploader: str | None) -> list[int]:
-    return list(
-        connection.scalars(
-            sa.select(documents.c.id)
-            .join(uploads)
-            .where(documents.c.memory_id == memory.id, uploads.c.name == name, uploads.c.uploader == uploader)
-            .order_by(documents.c.id)
-        )
+def other_versions(
+    connection: sa.Connection, memory: MemoryState, id: int, name: str, uploader: str | None
+) -> tuple[int, ...]:
+    """This uploader's other documents of this name. Histories have none: every chat's export has the same name."""
+    query = (
+        sa.select(documents.c.id).join(uploads).where(documents.c.memory_id == memory.id, documents.c.chat.is_(None))
     )
+    found = list(connection.scalars(query.where(uploads.c.name == name, uploads.c.uploader == uploader)))
+    return tuple(sorted(set(found) - {id})) if id in found else ()
 
 
-def withdraw(
-    connection: sa.Connection, memory: MemoryState, ids: Collection[int], uploader: str | None, name: str | None = None
-) -> None:
-    """Takes back one person's uploads (under one name, if given). A document goes with its last upload."""
-    theirs = uploads.delete().where(uploads.c.document_id.in_(ids), uploads.c.uploader == uploader)
-    connection.execute(theirs if name is None else theirs.where(uploads.c.name == name))
-    kept = connection.scalars(sa.select(uploads.c.document_id).where(uploads.c.document_id.in_(ids)))
-    delete(connection, memory, set(ids) - set(kept))
+def withdraw(connection: sa.Connection, memory: MemoryState, id: int, **matching: str | None) -> None:
+    """Takes back the uploads with this `name` or `uploader`. A document goes with its last upload."""
+    connection.execute(uploads.delete().filter_by(document_id=id, **matching))
+    if not (names := [upload.name for upload in uploads_of(connection, id)]):
+        delete(connection, memory, id)
+    elif connection.scalar(sa.select(documents.c.name).filter_by(id=id)) not in names:
+        _rename(connection, memory, id, names[0])
 
 
-def delete(connection: sa.Connection, memory: MemoryState, ids: Collection[int]) -> None:
-    theirs = tables.episodes.alias()
-    is_reply = tables.episodes.c.reply_to.in_(sa.select(theirs.c.id).where(theirs.c.document_id.in_(ids)))
-    messages.unlink(connection, memory, episodes.IS_FACT & is_reply)
-    chars = connection.scalars(documents.delete().where(documents.c.id.in_(ids)).returning(documents.c.chars))
-    memories.account(connection, memory, removed=sum(chars))
+def delete(connection: sa.Connection, memory: MemoryState, id: int) -> None:
+    empty(connection, memory, id)
+    connection.execute(documents.delete().filter_by(id=id))
+
+
+def _rename(connection: sa.Connection, memory: MemoryState, id: int, name: str) -> None:
+    """Indexes and vectors have the name in them, so both are made again."""
+    update(connection, id, name=name)
+    its_own = sa.select(tables.episodes.c.id).filter_by(document_id=id)
+    connection.execute(tables.vectors.delete().where(tables.vectors.c.episode_id.in_(its_own)))
+    anew = {"revision": memory.revision, "learned": memory.revision, "encoder": ""}
+    connection.execute(tables.episodes.update().filter_by(document_id=id).values(anew))
+    memories.count_removal(connection, memory)

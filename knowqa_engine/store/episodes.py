@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, tzinfo
+from itertools import chain
+from typing import NamedTuple
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from knowqa_engine.documents.passage import Passage
+from knowqa_engine.pacing import give_way
 from knowqa_engine.records import Episode
+from knowqa_engine.store import memories
 from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import documents, episodes, in_batches
 from knowqa_engine.zones import in_zone
@@ -19,24 +23,46 @@ IS_PASSAGE = ~IS_FACT & episodes.c.speaker.is_(None)
 IS_MESSAGE = ~IS_PASSAGE
 
 
-def row_of(memory: MemoryState, document_id: int | None, passage: Passage, time: datetime) -> dict[str, object]:
-    return {
-        "memory_id": memory.id,
-        "document_id": document_id,
-        "revision": memory.revision,
-        "text": passage.text,
-        "layout": _PASSAGE.dump_python(passage, mode="json", exclude={"text"}, exclude_defaults=True),
-        "time": time,
-        "model": "",
-        "learned": 0,
-    }
+class Packed(NamedTuple):
+    """An episode as the driver takes it."""
+
+    text: str
+    layout: str
+    time: str
+    speaker: str | None = None
+    key: str | None = None
+    author: str | None = None
+    reply_to: int | None = None
+    after_gap: bool = False
 
 
-def insert_passages(
-    connection: sa.Connection, memory: MemoryState, document_id: int, passages: Sequence[Passage], time: datetime
-) -> None:
-    for batch in in_batches(passages):
-        connection.execute(episodes.insert(), [row_of(memory, document_id, passage, time) for passage in batch])
+def packed_time(time: datetime) -> str:
+    return time.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
+
+
+def packed_passages(passages: Sequence[Passage], time: datetime) -> list[Packed]:
+    rows, when = [], packed_time(time)
+    for each in passages:
+        give_way()
+        rows.append(Packed(each.text, _PASSAGE.dump_json(each, exclude={"text"}, exclude_defaults=True).decode(), when))
+    return rows
+
+
+def insert(connection: sa.Connection, memory: MemoryState, document_id: int | None, rows: Sequence[Packed]) -> None:
+    """Many rows a statement, past SQLAlchemy: that holds SQLite's write lock a fifth as long."""
+    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(Packed._fields))
+    values = f"({memory.id}, {document_id or 'NULL'}, {memory.revision}, '', 0, {marks})"
+    start = f"INSERT INTO episodes (memory_id, document_id, revision, model, learned, {', '.join(Packed._fields)})"
+    for batch in in_batches(rows):
+        connection.exec_driver_sql(f"{start} VALUES {', '.join([values] * len(batch))}", tuple(chain(*batch)))
+    account(connection, memory, document_id, sum(len(row.text) for row in rows))
+
+
+def account(connection: sa.Connection, memory: MemoryState, document_id: int | None, chars: int) -> None:
+    """Records that so many characters were added, or if it is negative removed."""
+    memories.account(connection, memory, added=max(chars, 0), removed=max(-chars, 0))
+    if document_id is not None:
+        connection.execute(documents.update().filter_by(id=document_id).values(chars=documents.c.chars + chars))
 
 
 def ids(connection: sa.Connection, memory: MemoryState) -> set[int]:

@@ -84,11 +84,12 @@ def visible(connection: sa.Connection, name: str) -> list[MemoryState]:
     return [_state(connection, row) for row in connection.execute(_VISIBLE, {"name": name})]
 
 
-def removed_from_since(connection: sa.Connection, states: Sequence[MemoryState]) -> bool:
-    """Whether any of these memories has had a removal since. None can have one until this transaction ends."""
+def still_visible(connection: sa.Connection, name: str, states: Sequence[MemoryState]) -> bool:
+    """Whether a memory still sees these, and none has had a removal. That holds until this transaction ends."""
     seen = {state.id: state.removals for state in states}
-    query = sa.select(memories.c.id, memories.c.removals).where(memories.c.id.in_(seen)).order_by(memories.c.id)
-    return any(seen[id] != removals for id, removals in connection.execute(query.with_for_update(read=True)))
+    held = sa.select(memories.c.id).where(memories.c.id.in_(seen) | (memories.c.name == name)).order_by(memories.c.id)
+    connection.execute(held.with_for_update(read=True))
+    return seen.items() <= {state.id: state.removals for state in visible(connection, name)}.items()
 
 
 def names(connection: sa.Connection) -> list[str]:
@@ -101,10 +102,13 @@ def attach(connection: sa.Connection, name: str, library: str) -> None:
     connection.execute(upsert(connection, attachments).values(row).on_conflict_do_nothing())
 
 
-def detach(connection: sa.Connection, name: str, library: str) -> None:
-    connection.execute(
-        attachments.delete().where(attachments.c.memory_id == id_of(name), attachments.c.library_id == id_of(library))
-    )
+def detach(connection: sa.Connection, memory: MemoryState, library: str) -> None:
+    connection.execute(attachments.delete().filter_by(memory_id=memory.id, library_id=id_of(library)))
+
+
+def count_removal(connection: sa.Connection, memory: MemoryState) -> None:
+    """For one that takes no characters away."""
+    connection.execute(memories.update().filter_by(id=memory.id).values(removals=memories.c.removals + 1))
 
 
 def clear(connection: sa.Connection, memory: MemoryState) -> None:

@@ -1,16 +1,18 @@
 """Queries about messages: told facts, and those of a chat history, which belong to its document."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
+from typing import Any
 
 import sqlalchemy as sa
 
-from knowqa_engine.documents.passage import Passage
+from knowqa_engine.history.merging import minute_of
+from knowqa_engine.pacing import give_way
 from knowqa_engine.records import CONTEXT_FACTS, Fact
 from knowqa_engine.store import derived, memories, vectors
-from knowqa_engine.store.episodes import IS_FACT, IS_MESSAGE, row_of
+from knowqa_engine.store.episodes import IS_FACT, IS_MESSAGE, Packed, account, packed_time
+from knowqa_engine.store.episodes import insert as insert_episodes
 from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import contains, documents, episodes, in_batches
 from knowqa_engine.zones import in_zone
@@ -18,31 +20,18 @@ from knowqa_engine.zones import in_zone
 _THIS = episodes.c.id == sa.bindparam("this")
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
-    text: str
-    speaker: str | None
-    time: datetime
-    key: str | None = None
-    author: str | None = None
-    reply_to: int | None = None
-    after_gap: bool = False
+def packed(text: str, speaker: str | None, time: datetime, **others: Any) -> Packed:
+    give_way()
+    return Packed(text, "{}", packed_time(time), speaker, **others)
 
 
 def insert(
-    connection: sa.Connection, memory: MemoryState, messages: Sequence[Message], document_id: int | None = None
+    connection: sa.Connection, memory: MemoryState, rows: Sequence[Packed], document_id: int | None = None
 ) -> list[int]:
     """Returns their ids, in order."""
-    ids: list[int] = []
-    for batch in in_batches(messages):
-        rows = [
-            row_of(memory, document_id, Passage(each.text), each.time)
-            | {name: getattr(each, name) for name in ("speaker", "key", "author", "reply_to", "after_gap")}
-            for each in batch
-        ]
-        ids += sorted(connection.scalars(episodes.insert().returning(episodes.c.id), rows))
-    _account(connection, memory, document_id, added=sum(len(each.text) for each in messages))
-    return ids
+    insert_episodes(connection, memory, document_id, rows)
+    latest = sa.select(episodes.c.id).filter_by(memory_id=memory.id, document_id=document_id)
+    return sorted(connection.scalars(latest.order_by(episodes.c.id.desc()).limit(len(rows))))
 
 
 def link(connection: sa.Connection, replies: Mapping[int, int]) -> None:
@@ -98,16 +87,18 @@ def rewrite(connection: sa.Connection, memory: MemoryState, fact: Fact, text: st
 
 def delete(connection: sa.Connection, memory: MemoryState, ids: Sequence[int]) -> None:
     """No other message comes to mean something new: what it took from these is lost, and nothing takes its place."""
-    columns = episodes.c.document_id, episodes.c.id, sa.func.length(episodes.c.text).label("chars")
+    columns = episodes.c.document_id, episodes.c.id, episodes.c.time, sa.func.length(episodes.c.text).label("chars")
     rows = [
         row
         for batch in in_batches(ids)
         for row in connection.execute(sa.select(*columns).where(episodes.c.id.in_(batch)))
     ]
     for document_id, group in groupby(sorted(rows, key=lambda row: row.document_id or 0), lambda row: row.document_id):
-        chars = {row.id: row.chars for row in group}
-        _cut_out(connection, memory, document_id, chars)
-        _account(connection, memory, document_id, removed=sum(chars.values()))
+        thread = list(group)
+        _cut_out(connection, memory, document_id, {row.id for row in thread})
+        account(connection, memory, document_id, -sum(row.chars for row in thread))
+        if document_id is not None:
+            _note_gaps(connection, document_id, (row.time for row in thread))
     for batch in in_batches(ids):
         connection.execute(episodes.delete().where(episodes.c.id.in_(batch)))
         unlink(connection, memory, episodes.c.reply_to.in_(batch))
@@ -158,13 +149,11 @@ def _mark_gap(connection: sa.Connection, memory: MemoryState, ids: Sequence[int]
         vectors.resend(connection, memory, batch)
 
 
-def _account(
-    connection: sa.Connection, memory: MemoryState, document_id: int | None, *, added: int = 0, removed: int = 0
-) -> None:
-    memories.account(connection, memory, added=added, removed=removed)
-    if document_id is not None:
-        its_own = documents.update().filter_by(id=document_id)
-        connection.execute(its_own.values(chars=documents.c.chars + added - removed))
+def _note_gaps(connection: sa.Connection, document_id: int, times: Iterable[datetime]) -> None:
+    gaps = connection.scalar(sa.select(documents.c.gaps).filter_by(id=document_id)) or []
+    connection.execute(
+        documents.update().filter_by(id=document_id).values(gaps=sorted({*gaps, *map(minute_of, times)}))
+    )
 
 
 def _in(memory: MemoryState) -> sa.ColumnElement[bool]:

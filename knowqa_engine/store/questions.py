@@ -1,5 +1,6 @@
 """Queries about past questions: each asker's last one, and those that a library left unanswered."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 import sqlalchemy as sa
@@ -8,6 +9,7 @@ from knowqa_engine.records import UnansweredQuestion
 from knowqa_engine.store import memories
 from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import attachments, last_questions, unanswered
+from knowqa_engine.zones import in_zone
 
 UNANSWERED_KEPT = 1000  # for each library
 
@@ -22,13 +24,16 @@ def last(connection: sa.Connection, memory: str, asker: str, since: datetime) ->
 def save_last(connection: sa.Connection, memory: str, asker: str, question: str, answer: str, time: datetime) -> None:
     said = {"question": question, "answer": answer, "time": time}
     insert = memories.upsert(connection, last_questions).values(memory_id=memories.id_of(memory), asker=asker, **said)
-    connection.execute(insert.on_conflict_do_update(index_elements=["memory_id", "asker"], set_=said))
+    is_older = last_questions.c.time <= time
+    connection.execute(insert.on_conflict_do_update(index_elements=["memory_id", "asker"], set_=said, where=is_older))
 
 
-def log_unanswered(connection: sa.Connection, memory: str, library: MemoryState, text: str, time: datetime) -> None:
-    row = {"memory_id": memories.id_of(memory), "library_id": library.id, "text": text, "time": time}
+def log_unanswered(
+    connection: sa.Connection, memory: str, library: int, text: str, known: list[str], time: datetime
+) -> None:
+    row = {"memory_id": memories.id_of(memory), "library_id": library, "text": text, "known": known, "time": time}
     connection.execute(unanswered.insert().values(row))
-    its_own = unanswered.c.library_id == library.id
+    its_own = unanswered.c.library_id == library
     too_old = sa.select(unanswered.c.id).where(its_own).order_by(unanswered.c.id.desc()).offset(UNANSWERED_KEPT)
     connection.execute(unanswered.delete().where(unanswered.c.id.in_(too_old)))
 
@@ -37,13 +42,33 @@ def unanswered_by(connection: sa.Connection, library: str) -> list[UnansweredQue
     count, latest = sa.func.count(), sa.func.max(unanswered.c.time)
     query = sa.select(unanswered.c.text, count, latest).where(unanswered.c.library_id == memories.id_of(library))
     rows = connection.execute(query.group_by(unanswered.c.text).order_by(count.desc(), latest.desc()))
-    return [UnansweredQuestion(*row) for row in rows]
+    zone = memories.zone(connection, library)
+    return [UnansweredQuestion(text, times, in_zone(time, zone)) for text, times, time in rows]
+
+
+def known_terms(connection: sa.Connection, library: MemoryState) -> dict[int, list[str]]:
+    rows = connection.execute(sa.select(unanswered.c.id, unanswered.c.known).filter_by(library_id=library.id))
+    return {row.id: row.known or [] for row in rows}
+
+
+def delete_unanswered(connection: sa.Connection, ids: Collection[int]) -> None:
+    connection.execute(unanswered.delete().where(unanswered.c.id.in_(ids)))
+
+
+def delete_left_with(connection: sa.Connection, library: MemoryState) -> None:
+    connection.execute(unanswered.delete().filter_by(library_id=library.id))
+
+
+def delete_asked_of(connection: sa.Connection, memory: MemoryState, library: str) -> None:
+    """What a memory asked while it had this library, whose words the last answers may hold."""
+    connection.execute(unanswered.delete().filter_by(memory_id=memory.id, library_id=memories.id_of(library)))
+    connection.execute(last_questions.delete().filter_by(memory_id=memory.id))
 
 
 def delete_about(connection: sa.Connection, memory: MemoryState) -> None:
-    """Questions can repeat what was removed, so those asked of this memory, or through it, go with any removal."""
-    asked_here = (unanswered.c.memory_id == memory.id) | (unanswered.c.library_id == memory.id)
-    connection.execute(unanswered.delete().where(asked_here))
+    """Questions can repeat what was removed, so those asked in this memory, and its readers' last, go with it."""
+    is_unchecked = (unanswered.c.library_id == memory.id) & unanswered.c.known.is_(None)
+    connection.execute(unanswered.delete().where((unanswered.c.memory_id == memory.id) | is_unchecked))
     readers = sa.select(attachments.c.memory_id).where(attachments.c.library_id == memory.id)
     where = last_questions.c.memory_id
     connection.execute(last_questions.delete().where((where == memory.id) | where.in_(readers)))

@@ -17,12 +17,13 @@ service_secrets = sa.Table(
     sa.Column("value", sa.Text, nullable=False),
 )
 
-# A receipt holds no text, so a removal has nothing to erase here.
+# A receipt holds digests of a key and its request, and no text, so a removal has nothing to erase here.
 receipts = sa.Table(
     "receipts",
     metadata,
     sa.Column("digest", sa.String(64), primary_key=True),
     sa.Column("time", UtcTime, nullable=False),
+    sa.Column("request", sa.String(64)),
     sa.Index(None, "time"),
 )
 
@@ -36,13 +37,15 @@ def secret(connection: sa.Connection, name: str) -> str:
     return connection.execute(sa.select(service_secrets.c.value).filter_by(name=name)).scalar_one()
 
 
-def claim(connection: sa.Connection, digest: str) -> bool:
-    """Stores a receipt. False if it exists; if another transaction is storing it, this waits for the outcome."""
+def claim(connection: sa.Connection, key: str, request: str) -> str | None:
+    """Stores a receipt, or returns the request of the one that has this key. If that is being stored, this waits."""
     now = datetime.now(UTC)
     expired = sa.select(receipts.c.digest).where(receipts.c.time < now - KEEP_RECEIPTS)
     connection.execute(receipts.delete().where(receipts.c.digest.in_(expired.with_for_update(skip_locked=True))))
-    insert = upsert(connection, receipts).values(digest=digest, time=now).on_conflict_do_nothing()
-    return connection.scalar(insert.returning(receipts.c.digest)) is not None
+    insert = upsert(connection, receipts).values(digest=key, request=request, time=now).on_conflict_do_nothing()
+    if connection.scalar(insert.returning(receipts.c.digest)):
+        return None
+    return connection.execute(sa.select(receipts.c.request).filter_by(digest=key)).scalar_one()
 
 
 def job_is_waiting(connection: sa.Connection, lock: str) -> bool:

@@ -83,6 +83,8 @@ documents = sa.Table(
     sa.Column("chars", sa.BigInteger, nullable=False),
     sa.Column("added_at", UtcTime, nullable=False),
     sa.Column("reader", sa.Integer, nullable=False, server_default="0"),  # the READER_VERSION that read it
+    sa.Column("chat", sa.Text),  # only a chat history has it: what its exports call the chat, or ""
+    sa.Column("gaps", sa.JSON(none_as_null=True)),  # when its removed messages were said: no later export adds them
     sa.UniqueConstraint("memory_id", "digest"),
     sqlite_autoincrement=True,
 )
@@ -158,6 +160,7 @@ unanswered = sa.Table(
     reference("library_id", "memories"),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("time", UtcTime, nullable=False),
+    sa.Column("known", sa.JSON(none_as_null=True)),  # those of its terms that the library had
     sa.Index(None, "memory_id"),
     sa.Index(None, "library_id", "id"),
 )

@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -134,3 +135,57 @@ def test_a_full_memory_stays_as_it_was_and_a_removal_makes_room(memory):
     memory.remove("first")
     assert not memory.add_text(f"{text} 2", "second").already_stored
     memory.clear()
+
+
+@pytest.mark.parametrize(("removed", "kept"), [("fees", "copy of fees"), ("copy of fees", "fees")])
+def test_removing_a_copy_keeps_the_other(memory, removed, kept):
+    for name in ("fees", "copy of fees"):
+        memory.add_text(FEES, name)
+    memory.remove(removed)
+    assert names(memory) == [memory.ask(FEE).citations[0].document] == [kept]
+
+
+def test_a_withdrawn_upload_takes_its_name_with_it(backend, memory, replica):
+    first = memory.add_text(FEES, "why I left Ermintrude", uploader="Anna")
+    memory.add_text(FEES, "prices", uploader="Ben")
+    memory.consolidate()
+    other = replica.memory(memory.name)
+    assert other.ask(FEE).text
+    memory.remove(first.id, uploader="Anna")
+    assert names(memory) == [other.ask(FEE).citations[0].document] == ["prices"]
+    assert not backend.holds("Ermintrude")
+
+
+def test_an_earlier_version_that_is_added_again_is_the_latest(memory):
+    first, second = memory.add_text(FEES, "fees"), memory.add_text(NEW_FEES, "fees")
+    assert "48" in memory.ask(FEE).text
+    again = memory.add_text(FEES, "fees")
+    assert (again.id, again.already_stored, again.earlier_versions) == (first.id, False, (second.id,))
+    assert "35" in memory.ask(FEE).text
+    assert memory.add_text(FEES, "fees").already_stored
+
+
+def test_names_are_the_same_in_either_unicode_composition(memory):
+    memory.add_text(FEES, "и\u0306од")
+    memory.add_text(NEW_FEES, "йод", replace=True)
+    assert names(memory) == ["йод"]
+    memory.remove("и\u0306од")
+    assert names(memory) == []
+
+
+def test_what_an_older_reader_stored_is_read_again(memory, new_memory):
+    memory.add_text(FEES, "fees", uploader="Anna")
+    export = json.loads(memory.export().replace(b"35 euros", b"53 euros"))
+    del export["items"][0]["reader"]
+    (old := new_memory()).restore(json.dumps(export).encode())
+    assert "53" in old.ask(FEE).text
+    added = old.add_text(FEES, "fees", uploader="Ben")
+    assert (added.already_stored, added.uploaders, names(old)) == (False, ("Anna", "Ben"), ["fees"])
+    assert "35" in old.ask(FEE).text
+    assert old.add_text(FEES, "fees").already_stored
+
+
+def test_an_uploader_that_is_not_text_is_refused(memory):
+    for call in (memory.remove, lambda name, uploader: memory.add_text(FEES, name, uploader=uploader)):
+        with pytest.raises(InvalidInput):
+            call("fees", uploader="a\ud800")

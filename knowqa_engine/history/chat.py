@@ -1,0 +1,57 @@
+"""What a chat export is turned into: messages, each with its speaker and time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from knowqa_engine.documents.limits import MAX_ROWS, MAX_TEXT_CHARS, Refusal, require_within
+from knowqa_engine.limits import MAX_FACT_CHARS, MAX_NAME_CHARS
+from knowqa_engine.pacing import give_way
+
+# Control characters, and the marks of writing direction that messengers put around names.
+_UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+_SPACES = re.compile(r"[^\S\n]+")
+_PART = re.compile(rf"(?s)\S.{{0,{MAX_FACT_CHARS - 1}}}(?!\S)|\S{{{MAX_FACT_CHARS}}}")
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    text: str
+    speaker: str
+    time: datetime
+    author: str | None = None
+    number: int | None = None  # in its export
+    reply_to: int | None = None  # a number, which may be that of no message here
+    edited: datetime | None = None
+
+
+@dataclass(frozen=True)
+class History:
+    chat: str  # the same in each export of one chat, or "" if the export does not tell
+    messages: tuple[Said, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def tidied(messages: Iterable[Said]) -> tuple[Said, ...]:
+    """Those that have text, with none longer than a fact may be."""
+    kept: list[Said] = []
+    chars = 0
+    for each in messages:
+        give_way()
+        require_within(chars := chars + len(each.text), MAX_TEXT_CHARS, "characters of text")
+        kept += _parts(each)
+        require_within(len(kept), MAX_ROWS, "messages")
+    if not kept:
+        raise Refusal("this chat export has no text messages. Check that it is the right chat and period.")
+    return tuple(kept)
+
+
+def _parts(message: Said) -> Iterator[Said]:
+    speaker = " ".join(_plain(message.speaker).split())[:MAX_NAME_CHARS] or "?"
+    for part in _PART.findall(_plain(message.text)):
+        yield replace(message, text=part.rstrip(), speaker=speaker)
+
+
+def _plain(text: str) -> str:
+    return _SPACES.sub(" ", _UNSEEN.sub("", text))

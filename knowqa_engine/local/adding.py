@@ -1,0 +1,116 @@
+"""Stores an upload: as a new document, as one more name of a stored one, or as more of a chat's history."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+from knowqa_engine.documents.passage import Contents
+from knowqa_engine.documents.version import READER_VERSION
+from knowqa_engine.history import History
+from knowqa_engine.history.merging import Addition, addition
+from knowqa_engine.language.support import language_warning
+from knowqa_engine.records import AddedDocument
+from knowqa_engine.store import documents, episodes, histories
+from knowqa_engine.store.database import Database
+from knowqa_engine.store.episodes import Packed
+from knowqa_engine.store.memories import MemoryState
+
+Write = Callable[[], AbstractContextManager[tuple[sa.Connection, MemoryState]]]
+
+
+@dataclass(frozen=True)
+class Upload:
+    memory: str
+    name: str
+    uploader: str | None
+    digest: str
+    replaces: bool
+    read: Callable[[], Contents | History]
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """What to write, as long as the memory's histories are as `seen`."""
+
+    rows: list[Packed]
+    warnings: tuple[str, ...]
+    pages: int | None = None
+    chat: str | None = None
+    addition: Addition | None = None
+    seen: Sequence[sa.Row] = ()
+
+
+class _Outdated(Exception):
+    """Another write changed what was planned for."""
+
+
+def add(database: Database, write: Write, upload: Upload) -> AddedDocument:
+    """All slow work is done before the write, since on SQLite every other chat's writes wait for it."""
+    contents = None
+    while True:
+        with database.read() as connection:
+            is_held = documents.is_current(connection, upload.memory, upload.digest, upload.name, READER_VERSION)
+        if not is_held:
+            contents = contents or upload.read()
+        plan = _plan(database, upload, contents) if contents and not is_held else None
+        try:
+            with write() as (connection, memory):
+                return _store(connection, memory, upload, plan)
+        except _Outdated:
+            continue
+
+
+def _plan(database: Database, upload: Upload, contents: Contents | History) -> _Plan:
+    texts = [each.text for each in (contents.messages if isinstance(contents, History) else contents.passages)]
+    warnings = (*contents.warnings, *filter(None, [language_warning(texts)]))
+    if isinstance(contents, Contents):
+        return _Plan(episodes.packed_passages(contents.passages, datetime.now(UTC)), warnings, contents.pages)
+    with database.read() as connection:
+        seen = histories.states(connection, upload.memory)
+        new = addition(contents, histories.stored(connection, upload.memory))
+    return _Plan(histories.packed(new), warnings, chat=contents.chat, addition=new, seen=seen)
+
+
+def _store(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: _Plan | None) -> AddedDocument:
+    same = documents.find(connection, memory.name, digest=upload.digest)
+    if documents.is_current(connection, memory.name, upload.digest, upload.name, READER_VERSION):
+        id, plan = same[0].id, None
+    elif plan is None or (plan.addition and plan.seen != histories.states(connection, memory.name)):
+        raise _Outdated
+    else:
+        id = _fill(connection, memory, upload, plan, same[0].id if same else None)
+    documents.record_upload(connection, id, upload.name, upload.uploader)
+    earlier = documents.other_versions(connection, memory, id, upload.name, upload.uploader)
+    for version in earlier if upload.replaces else ():
+        documents.withdraw(connection, memory, version, name=upload.name, uploader=upload.uploader)
+    (document,) = documents.find(connection, memory.name, digest=upload.digest)
+    added = AddedDocument(
+        **vars(document),
+        already_stored=not (plan and plan.rows),
+        earlier_versions=() if upload.replaces else earlier,
+        warnings=plan.warnings if plan else (),
+    )
+    is_history = any(each.id == id for each in histories.states(connection, memory.name))
+    return replace(added, messages=len(plan.rows) if plan else 0) if is_history else added
+
+
+def _fill(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: _Plan, same: int | None) -> int:
+    """`same` is the document that has these bytes as an older reader read them, or as an earlier version."""
+    id = plan.addition and plan.addition.document_id
+    if same and same != id:
+        documents.empty(connection, memory, same)
+        if id:
+            documents.merge(connection, memory, same, into=id)
+    source = {"digest": upload.digest, "reader": READER_VERSION, "pages": plan.pages, "chat": plan.chat}
+    if id := id or same:
+        documents.update(connection, id, **source, **({"added_at": datetime.now(UTC)} if plan.rows else {}))
+    else:
+        id = documents.insert(connection, memory, name=upload.name, added_at=datetime.now(UTC), **source)
+    if plan.addition:
+        histories.extend(connection, memory, id, plan.addition, plan.rows)
+    else:
+        episodes.insert(connection, memory, id, plan.rows)
+    return id

@@ -1,5 +1,6 @@
 """Short, cited answers from a memory of documents and told facts."""
 
+from knowqa_engine import telemetry  # noqa: F401
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents.passage import Place
 from knowqa_engine.engine import Engine

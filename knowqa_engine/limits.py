@@ -37,7 +37,7 @@ def document_name(name: str) -> str:
 
 
 def is_id(number: int) -> bool:
-    return 0 < number <= MAX_ID
+    return not isinstance(number, bool) and 0 < number <= MAX_ID
 
 
 def optional(text: str | None, what: str) -> str | None:

@@ -189,3 +189,47 @@ def test_training_names_the_data_that_is_missing(knowqa, tmp_path):
 def test_the_command_line_starts_without_heavy_libraries():
     code = "import sys, knowqa_engine.cli; print(*{'torch', 'numpy', 'sqlalchemy', 'telegram'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_a_fact_has_its_time_in_the_zone_of_the_memory(knowqa):
+    assert knowqa("timezone", KNOWQA_TIMEZONE="tokyo") == "Asia/Tokyo\n"
+    assert "KNOWQA_TIMEZONE" in knowqa("timezone", KNOWQA_TIMEZONE="Mars", status=1)
+    assert knowqa("timezone", "new york") == knowqa("timezone") == "America/New_York\n"
+    fact = knowqa("tell", "--json", "--speaker", "Anna", "--time", "2026-03-14 23:30", "The boat is sold.")
+    assert fact["told_at"] == "2026-03-14T23:30:00-04:00"
+    assert "2026-03-14 09:30" in knowqa("tell", "--time", "03/04/26", "The boat is back.", status=2)
+    assert (len(knowqa("facts", "--json", "BOAT")), knowqa("facts", "--json", "van")) == (1, [])
+    knowqa("remove", "--speaker", "Anna")
+    assert "nothing that 'Anna' said" in knowqa("remove", "--speaker", "Anna", status=1)
+
+
+def test_a_used_key_says_that_nothing_was_stored(knowqa):
+    assert "Remembered" in knowqa("tell", "--key", "k", "The boat is red.")
+    assert "Already had" in knowqa("tell", "--key", "k", "The boat is red.")
+    assert "Nothing was stored" in knowqa("tell", "--key", "k", "The boat is blue.", status=1)
+
+
+def test_files_of_one_name_from_two_folders_are_both_kept_and_each_is_replaced(knowqa, tmp_path):
+    paths = [tmp_path / town / "notes.txt" for town in ("leeds", "york")]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text(f"The office is in {path.parent.name}.")
+    knowqa("add", "--replace", *map(str, paths))
+    paths[0].write_text("The office is closed.")
+    knowqa("add", "--replace", str(paths[0]))
+    assert [each["name"] for each in knowqa("documents", "--json")] == ["york/notes.txt", "leeds/notes.txt"]
+
+
+def test_an_export_is_private_and_json_has_no_raw_control_characters(knowqa, tmp_path):
+    text = "The boat is \x9b31m red."
+    knowqa("tell", text)
+    (file := tmp_path / "export.json").touch(mode=0o644)
+    knowqa("export", str(file))
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert json.loads(printed := knowqa("export")) == json.loads(file.read_bytes())
+    assert (
+        "\x9b"
+        not in printed
+        + CliRunner().invoke(main, ["facts", "--json"], env={"KNOWQA_URL": f"sqlite:///{tmp_path}/knowqa.db"}).output
+    )
+    assert knowqa("facts", "--json")[0]["text"] == text

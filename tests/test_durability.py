@@ -21,6 +21,7 @@ from knowqa_engine.settings import Settings
 from knowqa_engine.store import scrubbing, service, telegram  # noqa: F401  (they declare tables)
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.tables import metadata
+from tests.service import servers
 
 WRITER = """
 import itertools, sys
@@ -173,6 +174,32 @@ def test_threads_that_empty_the_log_at_once_all_succeed(engine, caplog):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(work, range(60)))
     assert not caplog.records
+
+
+def test_a_backup_holds_up_no_removal_and_the_log_is_emptied_after_it(memory, engine, tmp_path):
+    memory.add_text("The vault code is zq5521zq.", "vault")
+    with closing(sqlite3.connect(tmp_path / "knowqa.db")) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT * FROM episodes").fetchall()
+        memory.remove("vault")
+        engine.database.empty_log()
+        assert b"zq5521zq" in stored_bytes(tmp_path)  # for the backup to read
+        backup.rollback()
+    servers.wait_until(lambda: b"zq5521zq" not in stored_bytes(tmp_path), 30)
+
+
+def test_a_question_and_its_follow_up_do_not_wait_for_another_chats_write(memory, engine):
+    memory.add_text("The theatre opened in 1911.\n\nThe theatre closed in 1968.", "notes")
+    memory.consolidate()
+    with engine.database.write():
+        assert "1911" in memory.ask("When did the theatre open?", asker="Anna").text
+        assert "1968" in memory.ask("and when did it close?", asker="Anna").text
+
+
+def test_an_old_sqlite_is_named(url, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(DatabaseUnavailable, match=r"needs 3\.35"):
+        Engine.open(url)
 
 
 def test_rows_derived_by_another_model_are_derived_again(memory, tmp_path):

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from knowqa_engine.cli import chat, memory, programs, servers
+from knowqa_engine.cli import chat, display, memory, programs, servers
 from knowqa_engine.errors import KnowqaError
 
 
@@ -16,7 +16,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except KnowqaError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(display.harmless(str(error))) from error
 
 
 @click.group(cls=_Commands, commands=[*memory.COMMANDS, chat.chat, *programs.COMMANDS, *servers.COMMANDS])

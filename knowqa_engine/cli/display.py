@@ -28,15 +28,19 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str, *, err: bool = False, **style: Any) -> None:
-    click.secho(_harmless(text), err=err, **style)
+    click.secho(harmless(text), err=err, **style)
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
 def say_json(value: object) -> None:
-    click.echo(json.dumps(value, default=_plain, ensure_ascii=False, indent=2))
+    say_json_text(json.dumps(value, default=_plain, ensure_ascii=False, indent=2) + "\n")
+
+
+def say_json_text(text: str) -> None:
+    click.echo(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text), nl=False)
 
 
 def _plain(value: Any) -> object:
@@ -99,7 +103,7 @@ def _say_sources(quote: Quote, dated: bool) -> None:
 
 
 def _marked(quote: Quote) -> str:
-    before, marked, after = map(_harmless, quote.parts)
+    before, marked, after = map(harmless, quote.parts)
     return before + (marked and click.style(marked, bold=True)) + after
 
 

@@ -1,6 +1,5 @@
 """The commands that mirror `Memory`."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any, BinaryIO, get_args
@@ -8,7 +7,7 @@ from typing import Any, BinaryIO, get_args
 import click
 
 from knowqa_engine import InvalidInput, Memory, NotFound, Pipeline, UnreadableDocument
-from knowqa_engine.cli import display
+from knowqa_engine.cli import display, files
 from knowqa_engine.cli.options import json_option, with_memory
 from knowqa_engine.cli.progress import add_with_progress, consolidate_with_progress
 from knowqa_engine.limits import MAX_SEARCH_RESULTS
@@ -23,7 +22,7 @@ from knowqa_engine.limits import MAX_SEARCH_RESULTS
 def add(memory: Memory, paths: tuple[Path, ...], replace: bool, uploader: str | None, as_json: bool) -> None:
     """Learn files, and the files in folders. Those that have not changed are skipped."""
     added, failed = [], False
-    for path, name in _files(paths):
+    for path, name in files.named(paths, {each.name for each in memory.documents()}).items():
         try:
             added.append(add_with_progress(memory, path, name, uploader=uploader, replace=replace))
         except UnreadableDocument as error:
@@ -38,20 +37,6 @@ def add(memory: Memory, paths: tuple[Path, ...], replace: bool, uploader: str | 
         consolidate_with_progress(memory)
     if failed:
         raise SystemExit(1)
-
-
-def _files(paths: tuple[Path, ...]) -> Iterator[tuple[Path, str]]:
-    """Each file and its name in the memory. A name keeps its folders, so that two index.html stay apart."""
-    for path in paths:
-        if not path.is_dir():
-            yield path, path.name
-            continue
-        inside = sorted(file.relative_to(path) for file in path.rglob("*") if file.is_file())
-        # Hidden files and Office's lock files are not documents.
-        shown = [file for file in inside if not any(part.startswith((".", "~$")) for part in file.parts)]
-        if not shown:
-            raise NotFound(f"The folder {path} has no files. Check the path.")
-        yield from ((path / file, (path.resolve().name / file).as_posix()) for file in shown)
 
 
 def _time(text: str) -> datetime:
@@ -178,15 +163,19 @@ def attach(memory: Memory, library: str, detach: bool) -> None:
     """Let a memory answer from another one, a shared library."""
     (memory.detach if detach else memory.attach)(library)
     display.say(f"Libraries of {memory.name}: {', '.join(memory.libraries()) or 'none'}.")
+    if not detach:
+        display.say("Questions that get no answer are shown to the library's admin, as they were typed.")
 
 
 @click.command()
-@click.argument("file", type=click.File("wb", atomic=True), default="-")
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True), default="-")
 @with_memory
-def export(memory: Memory, file: BinaryIO) -> None:
-    """Write a whole memory as JSON, to FILE or to standard output."""
-    archive = memory.export()  # before the file is opened, so that a failure leaves an older export as it was
-    file.write(archive)
+def export(memory: Memory, file: str) -> None:
+    """Write a whole memory as JSON, to FILE, which only you can read, or to standard output."""
+    if file == "-":
+        display.say_json_text(memory.export().decode())
+    else:
+        files.write_privately(Path(file), memory.export())
 
 
 @click.command("import")

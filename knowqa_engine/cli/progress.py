@@ -15,7 +15,7 @@ _SHARE_DONE = "{l_bar}{bar}| [{elapsed}<{remaining}]"  # the number of steps wou
 
 
 def add_with_progress(memory: Memory, path: Path, name: str | None = None, **options: Any) -> AddedDocument:
-    with _bar(desc=path.name, unit="page", delay=0.5) as progress:
+    with _bar(desc=display.harmless(path.name), unit="page", delay=0.5) as progress:
         return memory.add_file(path, name, progress=progress, **options)
 
 

@@ -22,11 +22,12 @@ host_option = click.option("--host", default="127.0.0.1", show_default=True, hel
 @host_option
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
 @click.option("--show-token", is_flag=True, help="Print the token that clients and the admin page need, and exit.")
-def serve(host: str, port: int, show_token: bool) -> None:
+@click.option("--new-token", is_flag=True, help="Replace the generated token, print it, and exit. Then restart.")
+def serve(host: str, port: int, show_token: bool, new_token: bool) -> None:
     """Run the HTTP API and the admin page."""
     server = _load("knowqa_engine.service.server")
-    if show_token:
-        click.echo(server.current_token())
+    if show_token or new_token:
+        click.echo(server.current_token(renewed=new_token))
     else:
         server.serve(host, port)
 

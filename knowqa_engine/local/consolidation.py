@@ -1,6 +1,7 @@
 """Slow learning: encodes and parses stored episodes, and keeps what is derived from them."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import chain
@@ -9,6 +10,7 @@ import sqlalchemy as sa
 
 from knowqa_engine.brain2text.mlsu import extract_mlsus
 from knowqa_engine.documents import Progress
+from knowqa_engine.errors import DatabaseUnavailable
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.triplet import Triplet
@@ -59,8 +61,8 @@ class Consolidation:
 
     def step(self, memory: str, max_chars: int = BATCH_CHARS) -> bool:
         """Learns one batch of what questions need most. False if there was nothing to learn."""
-        return (
-            self.learn_facts(memory)
+        return bool(
+            self._learn_messages(memory, max_chars, imported=False)
             or self.learn_vectors(memory, max_chars)
             or self.learn_history(memory, max_chars)
             or self.learn_passages(memory, max_chars=max_chars)
@@ -78,8 +80,9 @@ class Consolidation:
     def learn_facts(self, memory: str) -> bool:
         """Learns all told facts. Those of a chat history are too many to wait for."""
         worked = False
-        while self._learn_messages(memory, BATCH_CHARS, imported=False):
-            worked = True
+        with suppress(DatabaseUnavailable):  # a question goes on without them, and `step` reports it
+            while self._learn_messages(memory, BATCH_CHARS, imported=False):
+                worked = True
         return worked
 
     def learn_history(self, memory: str, max_chars: int) -> bool:
@@ -147,6 +150,7 @@ class Consolidation:
             # After a removal the batch may hold words that are gone. It stays pending, and is read again.
             if state.removals == batch.removals:
                 save(connection, state)
+                self._database.require_room(connection)
         return state
 
 

@@ -1,6 +1,7 @@
 """A memory whose engine runs in this process."""
 
 import hashlib
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace as changed
@@ -14,7 +15,7 @@ from knowqa_engine import limits, pacing, zones
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
 from knowqa_engine.documents.passage import Contents
-from knowqa_engine.errors import AmbiguousName, InvalidInput, MemoryFull, NotFound
+from knowqa_engine.errors import AmbiguousName, InvalidInput, KnowqaError, MemoryFull, NotFound
 from knowqa_engine.history import History, read_history
 from knowqa_engine.language.detection import language_of
 from knowqa_engine.local import adding, asking
@@ -26,6 +27,8 @@ from knowqa_engine.store.memories import MemoryState
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
+
+log = logging.getLogger(__name__)
 
 
 class LocalMemory(Memory):
@@ -139,9 +142,10 @@ class LocalMemory(Memory):
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
         matching = {} if uploader is None else {"uploader": limits.checked(uploader, "uploader")}
         name = limits.document_name(document) if isinstance(document, str) and document.strip() else None
+        id = document if isinstance(document, int) and limits.is_id(document) else None
         with self._write() as (connection, memory):
             found = documents.find(connection, self.name, name=name)
-            ids = [each.id for each in found if (name or each.id == document) and uploader in (None, *each.uploaders)]
+            ids = [each.id for each in found if (name or each.id == id) and uploader in (None, *each.uploaders)]
             if not ids:
                 whose = "" if uploader is None else f" from {uploader}"
                 raise NotFound(f"This memory has no document {document!r}{whose}. List its documents to see the names.")
@@ -222,15 +226,21 @@ class LocalMemory(Memory):
                     f"This would take the memory past its limit of {limit:,} characters. "
                     "Remove a document, or raise KNOWQA_MAX_MEMORY_CHARS."
                 )
+            if after.chars > before.chars:
+                self._database.require_room(connection)
             if removed := after.removals != before.removals:
                 questions.delete_about(connection, after)
-        if learn_facts:
-            with pacing.urgent():
-                self._consolidation.learn_facts(self.name)
-        if removed or not learn_facts:  # told facts are cheap enough to index together, at the next question
-            self._indexes.refresh(after)
+        try:
+            if learn_facts:
+                with pacing.urgent():
+                    self._consolidation.learn_facts(self.name)
+            if removed or not learn_facts:  # told facts are cheap enough to index together, at the next question
+                self._indexes.refresh(after)
+            if removed:
+                self._engine.notes.drop_echoes(after)
+        except KnowqaError as error:  # the write is stored, so its call must not fail
+            log.warning("A write was stored, and what follows from it is left for later: %s", error)
         if removed:
-            self._engine.notes.drop_echoes(after)
             self._database.scrub()
 
 

@@ -1,5 +1,6 @@
 """Chooses the device and loads a transformer on it."""
 
+import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 MAX_TOKENS = 512
 
+log = logging.getLogger(__name__)
+
 
 class Transformer(Protocol):
     tokenizer: "Tokenizer"
@@ -28,13 +31,24 @@ def choose_device(setting: str) -> str:
     # Importing torch takes a second, so only a machine with NVIDIA's driver pays for asking it.
     if setting == "cpu" or (setting == "auto" and not shutil.which("nvidia-smi")):
         return "cpu"
-    import torch
-
-    if torch.cuda.is_available():
+    if not (fault := _gpu_fault()):
         return "cuda"
     if setting == "cuda":
-        raise ModelUnavailable("KNOWQA_DEVICE is cuda, but torch finds no GPU. Install a CUDA build, or unset it.")
+        raise ModelUnavailable(f"KNOWQA_DEVICE is cuda, but {fault}. Install a CUDA build for this GPU, or unset it.")
+    log.warning("The models run on the CPU, since %s.", fault)
     return "cpu"
+
+
+def _gpu_fault() -> str | None:
+    import torch
+
+    if not torch.cuda.is_available():
+        return "torch finds no GPU"
+    try:
+        torch.ones(1, device="cuda").add(1).item()  # a build finds cards that it has no kernels for
+    except RuntimeError as error:
+        return f"this build of torch cannot run on the GPU ({str(error).splitlines()[0]})"
+    return None
 
 
 def load_transformer(spec: ModelSpec, device: str, cache_dir: Path, threads: int) -> Transformer:

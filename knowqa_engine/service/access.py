@@ -1,7 +1,6 @@
 """Who gets in: the bearer of the token, or a browser that signed in with it."""
 
 import hmac
-import secrets
 
 from fastapi import Request, Response
 from itsdangerous import BadSignature, TimestampSigner
@@ -22,7 +21,10 @@ class Access:
 
     def __init__(self, engine: LocalEngine) -> None:
         configured = engine.models.settings.token
-        with engine.database.write() as connection:
+        self._database = engine.database
+        with self._database.write() as connection:
+            if configured:  # it may replace one that leaked, which must not come back when the setting is lost
+                service.drop_secret(connection, "token")
             self.token = token_bytes(configured) if configured else service.secret(connection, "token").encode()
             # With the token as salt, a new token ends all sessions.
             self._signer = TimestampSigner(service.secret(connection, "sessions"), salt=self.token)
@@ -49,14 +51,23 @@ class Access:
     def session(self, request: Request) -> str | None:
         """The session's id. Pages repeat it in `CSRF_HEADER`, which another site can neither read nor set."""
         try:
-            return self._signer.unsign(request.cookies.get(COOKIE, ""), SESSION_SECONDS).decode()
+            id = self._signer.unsign(request.cookies.get(COOKIE, ""), SESSION_SECONDS).decode()
         except BadSignature:
             return None
+        with self._database.read() as connection:
+            return id if service.has_session(connection, id) else None
 
     def start_session(self, request: Request, response: Response) -> None:
-        cookie = self._signer.sign(secrets.token_hex(16)).decode()
+        with self._database.write() as connection:
+            cookie = self._signer.sign(service.start_session(connection, SESSION_SECONDS)).decode()
         secure = request.url.scheme == "https"
         response.set_cookie(COOKIE, cookie, SESSION_SECONDS, secure=secure, httponly=True, samesite="strict")
+
+    def end_session(self, request: Request, response: Response) -> None:
+        id = self.session(request)
+        with self._database.write() as connection:
+            service.end_session(connection, id)
+        response.delete_cookie(COOKIE)
 
 
 def require_same_origin(request: Request) -> None:

@@ -5,13 +5,14 @@ from typing import Annotated, Any, get_args
 from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Body, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 
 from knowqa_engine import limits
 from knowqa_engine.answer import Pipeline
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.service import evidence, pages
-from knowqa_engine.service.access import COOKIE, Access, require_same_origin
+from knowqa_engine.service.access import Access, require_same_origin
 from knowqa_engine.service.lanes import Lanes
 from knowqa_engine.store import browsing
 
@@ -22,7 +23,9 @@ def router(engine: LocalEngine, access: Access, lanes: Lanes) -> APIRouter:
     routes = APIRouter(include_in_schema=False)
 
     def page(request: Request, template: str, **values: Any) -> Response:
-        chats = engine.chats()
+        # A group that became a supergroup has a new row, whose memory is still named after the old one.
+        former = {chat.memory for chat in engine.chats() if chat.memory != chat.id}
+        chats = [chat for chat in engine.chats() if chat.id not in former]
         return pages.render(
             template,
             session=access.session(request),
@@ -42,13 +45,12 @@ def router(engine: LocalEngine, access: Access, lanes: Lanes) -> APIRouter:
         form = parse_qs((await request.body()).decode(errors="replace"))
         if not access.is_token(form.get("token", [""])[0].encode()):
             return pages.render("sign_in.html", status=401, wrong=True)
-        access.start_session(request, response := RedirectResponse("/", 303))
+        await run_in_threadpool(access.start_session, request, response := RedirectResponse("/", 303))
         return response
 
     @routes.post("/sign-out")
-    async def sign_out() -> Response:
-        response = Response(status_code=204)
-        response.delete_cookie(COOKIE)
+    def sign_out(request: Request) -> Response:
+        access.end_session(request, response := Response(status_code=204))
         return response
 
     @routes.get("/")

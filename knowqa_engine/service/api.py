@@ -6,16 +6,17 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from knowqa_engine.errors import KnowqaError
+from knowqa_engine.errors import EngineUnavailable, KnowqaError
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.service import failures, idempotency
-from knowqa_engine.service.lanes import Lane, Lanes
+from knowqa_engine.service.failures import Refused
+from knowqa_engine.service.lanes import Lane, Lanes, Places
 from knowqa_engine.service.protocol import OPERATIONS, PROGRESS_LINES, Failure, Line, Operation
 
 SPOOL_BYTES = 2**20  # a larger upload waits on disk
@@ -36,11 +37,11 @@ def router(engine: LocalEngine, lanes: Lanes) -> APIRouter:
             description=operation.description,
             response_model=dict if operation.downloads else operation.types["return"],
             openapi_extra={"requestBody": _BINARY_BODY} if operation.upload else None,
-        )(_endpoint(engine, operation, lanes.of(operation.name)))
+        )(_endpoint(engine, operation, lanes.of(operation.name), lanes.arrivals))
     return routes
 
 
-def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane) -> Callable[..., Any]:
+def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane, arrivals: Places) -> Callable[..., Any]:
     async def call(request: Request, arguments: BaseModel, idempotency_key: Key = None) -> Response:
         loop = asyncio.get_running_loop()
         steps: asyncio.Queue[tuple[int, int] | None] = asyncio.Queue()
@@ -57,11 +58,12 @@ def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane) -> Callable
             return result if operation.downloads else operation.result.dump_json(result)
 
         with ExitStack() as stack:
-            stack.enter_context(lane.place())
             if operation.upload:
+                lane.require_room()
                 spool = stack.enter_context(SpooledTemporaryFile(SPOOL_BYTES))
-                async for chunk in request.stream():
-                    spool.write(chunk)
+                with arrivals.place():
+                    await _receive(request, spool)
+            stack.enter_context(lane.place())
             result = lane.start(work)
             held = stack.pop_all()  # until the work ends, even if the client has left by then
         held.callback(steps.put_nowait, None)
@@ -74,6 +76,16 @@ def _endpoint(engine: LocalEngine, operation: Operation, lane: Lane) -> Callable
     model = operation.arguments
     call.__annotations__["arguments"] = Annotated[model, Query()] if operation.upload else model
     return call
+
+
+async def _receive(request: Request, spool: IO[bytes]) -> None:
+    try:
+        async for chunk in request.stream():
+            spool.write(chunk)
+    except OSError as error:
+        raise Refused(
+            507, EngineUnavailable(f"Cannot hold the upload: {error.strerror}. Free space in TMPDIR.")
+        ) from error
 
 
 async def _lines(steps: "asyncio.Queue[tuple[int, int] | None]", result: "asyncio.Future[bytes]") -> AsyncIterator[str]:

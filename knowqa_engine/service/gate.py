@@ -1,11 +1,13 @@
 """What every request passes before it reaches a route: the token check and the cap on its size."""
 
+import asyncio
 import time
 
 from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from knowqa_engine.errors import InvalidInput, UnreadableDocument
+from knowqa_engine.errors import InvalidInput, KnowqaError, UnreadableDocument
 from knowqa_engine.service import failures, pages
 from knowqa_engine.service.access import Access
 from knowqa_engine.service.failures import Refused
@@ -14,6 +16,7 @@ from knowqa_engine.service.protocol import LONG_OPERATIONS, OPERATIONS
 
 OPEN_PATHS = {"/health", "/health/ready", "/sign-in"}
 MAX_BODY_MB = 2  # of a request that carries no document
+SILENCE_SECONDS = 30  # after which a body that has not ended is given up
 _UPLOAD_PATHS = {operation.path for operation in OPERATIONS if operation.name in LONG_OPERATIONS}
 _HEADERS = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
@@ -31,10 +34,17 @@ class Gate:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request, started, status, received = Request(scope), time.perf_counter(), 500, 0
+        is_whole = False
 
         async def receive_capped() -> Message:
-            nonlocal received
-            message = await receive()
+            nonlocal received, is_whole
+            try:
+                async with asyncio.timeout(None if is_whole else SILENCE_SECONDS):
+                    message = await receive()
+            except TimeoutError:
+                stalled = InvalidInput(f"Nothing of the request came for {SILENCE_SECONDS} seconds. Send it again.")
+                raise Refused(408, stalled, {"Connection": "close"}) from None
+            is_whole = not message.get("more_body")
             received += len(message.get("body", b""))
             self._require_within_cap(scope["path"], received)
             return message
@@ -47,7 +57,9 @@ class Gate:
             await send(message)
 
         try:
-            await self._admit(request)(scope, receive_capped, send_noted)
+            # A session is looked up in the database.
+            app = await run_in_threadpool(self._admit, request) if request.cookies else self._admit(request)
+            await app(scope, receive_capped, send_noted)
         finally:
             # The route's own path, since each distinct label is kept for ever.
             self._metrics.observe(getattr(scope.get("route"), "path", "none"), status, time.perf_counter() - started)
@@ -59,8 +71,8 @@ class Gate:
             if path not in OPEN_PATHS:
                 self._access.check(request)
             self._require_within_cap(path, int(request.headers.get("Content-Length", 0)))
-        except Refused as refusal:
-            if refusal.status_code == 401 and "text/html" in request.headers.get("Accept", ""):
+        except (Refused, KnowqaError) as refusal:
+            if failures.explain(refusal)[0] == 401 and "text/html" in request.headers.get("Accept", ""):
                 return pages.render("sign_in.html", status=401)
             return failures.response(refusal)
         return self._app

@@ -15,29 +15,38 @@ from knowqa_engine.service.settings import ServiceSettings
 
 RETRY_AFTER_SECONDS = 1
 MAX_OTHER_CALLS = 256
+ARRIVALS = 8  # files on their way, for each place of an upload: slow senders must not keep others out
 
 Result = TypeVar("Result")
 
 
-class Lane:
+class Places:
     """Used from the event loop only."""
 
-    def __init__(self, name: str, threads: int, places: int) -> None:
+    def __init__(self, name: str, places: int) -> None:
         self.name = name
         self.taken = 0
         self._places = places
-        self._threads = ThreadPoolExecutor(threads, f"knowqa-{name}")
 
-    @contextmanager
-    def place(self) -> Iterator[None]:
+    def require_room(self) -> None:
         if self.taken >= self._places:
             busy = EngineUnavailable(f"The engine is busy with other {self.name}. Try again in a moment.")
             raise Refused(429, busy, {"Retry-After": str(RETRY_AFTER_SECONDS)})
+
+    @contextmanager
+    def place(self) -> Iterator[None]:
+        self.require_room()
         self.taken += 1
         try:
             yield
         finally:
             self.taken -= 1
+
+
+class Lane(Places):
+    def __init__(self, name: str, threads: int, places: int) -> None:
+        super().__init__(name, places)
+        self._threads = ThreadPoolExecutor(threads, f"knowqa-{name}")
 
     def start(self, work: Callable[[], Result]) -> "asyncio.Future[Result]":
         return asyncio.get_running_loop().run_in_executor(self._threads, work)
@@ -56,6 +65,7 @@ class Lanes:
         # A GPU batch fills only if that many questions are under way at once.
         self.questions = Lane("questions", MAX_BATCH if device == "cuda" else cores, settings.max_questions)
         self.uploads = Lane("uploads", min(cores, 4), settings.max_uploads)
+        self.arrivals = Places("uploads", ARRIVALS * settings.max_uploads)
         self.calls = Lane("calls", 8, MAX_OTHER_CALLS)
 
     def __iter__(self) -> Iterator[Lane]:

@@ -3,9 +3,9 @@
 import inspect
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, create_model
 
 from knowqa_engine import errors
 from knowqa_engine.engine import Engine
@@ -51,7 +51,10 @@ class Operation:
         fields: dict[str, Any] = {"memory": (str, ...)} if self.owner is Memory else {}
         for name, parameter in self.signature.parameters.items():
             if name not in ("self", "progress", self.upload):
-                fields[name] = (self.types[name], ... if parameter.default is parameter.empty else parameter.default)
+                fields[name] = (
+                    Annotated[self.types[name], _no_booleans(self.types[name])],
+                    ... if parameter.default is parameter.empty else parameter.default,
+                )
         return create_model(f"{self.name}_arguments", __config__=ConfigDict(extra="forbid"), **fields)
 
     @property
@@ -61,6 +64,17 @@ class Operation:
     @cached_property
     def result(self) -> TypeAdapter[Any]:
         return TypeAdapter(self.types["return"])
+
+
+def _no_booleans(kind: object) -> BeforeValidator:
+    """Pydantic would read `true` as the id 1."""
+
+    def checked(value: object) -> object:
+        if isinstance(value, bool) and kind is not bool:
+            raise ValueError("it cannot be true or false")
+        return value
+
+    return BeforeValidator(checked)
 
 
 OPERATIONS = [
@@ -79,7 +93,7 @@ class Failure(BaseModel):
 
     @classmethod
     def of(cls, error: errors.KnowqaError) -> "Failure":
-        return cls(error=type(error).__name__, message=str(error))
+        return cls(error=type(error).__name__, message=str(error).encode(errors="backslashreplace").decode())
 
     def exception(self) -> errors.KnowqaError:
         known = {kind.__name__: kind for kind in errors.KnowqaError.__subclasses__()}

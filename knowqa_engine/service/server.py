@@ -14,6 +14,7 @@ from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.service.access import Access
 from knowqa_engine.service.app import create_app
 from knowqa_engine.service.settings import ServiceSettings
+from knowqa_engine.store import service
 
 # Longer than clients and load balancers keep an idle connection, so that they are the ones to close it.
 KEEP_ALIVE_SECONDS = 75
@@ -48,8 +49,13 @@ def http_server(app: FastAPI, host: str, port: int) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def current_token() -> str:
+def current_token(renewed: bool = False) -> str:
     with _open() as engine:
+        if renewed:
+            if engine.models.settings.token:
+                raise InvalidSettings("The token is KNOWQA_TOKEN, and not a generated one. Change that setting.")
+            with engine.database.write() as connection:
+                service.drop_secret(connection, "token")
         return Access(engine).token.decode()
 
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 import procrastinate
+from psycopg.conninfo import make_conninfo
 
 from knowqa_engine.engine import Engine
 from knowqa_engine.errors import DatabaseUnavailable, InvalidSettings
@@ -31,7 +32,7 @@ def work() -> None:
 
 
 def queue(engine: LocalEngine, timeout: int) -> procrastinate.App:
-    address = engine.database.url.set(drivername="postgresql").render_as_string(hide_password=False)
+    address = make_conninfo(**engine.database.connection_arguments)
     beat = timeout // 3
     app = procrastinate.App(
         connector=procrastinate.PsycopgConnector(conninfo=address, min_size=1, max_size=4),

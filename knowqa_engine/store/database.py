@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
 
-from knowqa_engine.errors import DatabaseUnavailable
+from knowqa_engine.errors import DatabaseUnavailable, MemoryFull
+from knowqa_engine.store.room import Room
 from knowqa_engine.store.scrubbing import Scrubber
 
 BUSY_SECONDS = 60
@@ -51,6 +53,7 @@ class Database:
             ) from None
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._scrubber: Scrubber | None = None
+        self._room: Room | None = None
         try:
             if self.is_sqlite:
                 self._open_sqlite()
@@ -62,6 +65,11 @@ class Database:
             ) from error
         except (OSError, sa.exc.ArgumentError) as error:
             raise self._unavailable(error) from error
+
+    @property
+    def connection_arguments(self) -> dict[str, Any]:
+        """The URL as the driver takes it."""
+        return dict(type(self._engine.dialect)().create_connect_args(self.url)[1])
 
     def close(self) -> None:
         if self._scrubber:
@@ -81,7 +89,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """A transaction that is on disk when the block ends."""
-        with self._connection() as connection:
+        with self._leaving_room(), self._connection() as connection:
             if self.is_sqlite:
                 # A transaction that starts as a reader fails at once, instead of waiting, if another one writes.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -91,17 +99,30 @@ class Database:
             connection.commit()
             _next_write.set(None)
 
+    def require_room(self, connection: sa.Connection) -> None:
+        """Call at the end of a write that adds something."""
+        if self._room and (lacking := self._room.lacking(connection)):
+            raise self._full(f"Free at least {-(-lacking // 2**20)} MB")
+
     def scrub(self) -> None:
         """Call after a removal: leaves no copy of the text in SQLite's file or its log."""
         if self._scrubber:
-            with self._explained():
-                self._scrubber.after_removal()
+            self._scrubber.after_removal()
 
     def empty_log(self) -> None:
         """The quick half of `scrub`: SQLite's log holds old copies of the pages."""
         if self._scrubber:
-            with self._explained():
-                self._scrubber.empty_log()
+            self._scrubber.empty_log()
+
+    @contextmanager
+    def _leaving_room(self) -> Iterator[None]:
+        if self._room:
+            self._room.balance()
+        try:
+            yield
+        except (DatabaseUnavailable, MemoryFull):
+            self.empty_log()  # it has grown by all that was not stored
+            raise
 
     @contextmanager
     def _connection(self) -> Iterator[sa.Connection]:
@@ -117,7 +138,15 @@ class Database:
         except sa.exc.DBAPIError as error:
             raise self._unavailable(error.orig) from error
 
+    def _full(self, remedy: str = "Free some space") -> DatabaseUnavailable:
+        return DatabaseUnavailable(
+            f"The disk of the database {self.url.database} is full, so nothing was changed. "
+            f"{remedy} there, or remove documents."
+        )
+
     def _unavailable(self, cause: BaseException | None) -> DatabaseUnavailable:
+        if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            return self._full()
         return DatabaseUnavailable(
             f"Cannot use the database {self.url.set(query={}).render_as_string()}: {str(cause).strip()}. "
             "Check KNOWQA_URL, and that the database is reachable and writable."
@@ -139,8 +168,15 @@ class Database:
     def _open_sqlite(self) -> None:
         if self.url.database in (None, "", ":memory:"):
             raise DatabaseUnavailable("An in-memory SQLite database keeps nothing. Name a file: sqlite:///knowqa.db.")
+        if sqlite3.sqlite_version_info < (3, 35):  # for RETURNING and DROP COLUMN
+            raise DatabaseUnavailable(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and knowqa needs 3.35 or later. "
+                "Use a newer Python or system, or PostgreSQL."
+            )
         path = Path(str(self.url.database)).expanduser().absolute()
         path.parent.mkdir(parents=True, exist_ok=True)
+        self._room = Room(path)
+        self._room.balance()
         self._create_engine(
             self.url.set(database=str(path)),
             connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},

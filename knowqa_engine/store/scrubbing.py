@@ -3,66 +3,109 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 
 import sqlalchemy as sa
 
 PROMPT_BYTES = 16 * 2**20  # a file up to this size is rewritten in about a tenth of a second
 DELAY_SECONDS = 3.0
-CHECKPOINT_SECONDS = 10.0
 REST = 20  # after a vacuum, this many times its length passes before the next
+# A checkpoint keeps all writers out while it waits for a reader, and a backup may read for minutes.
+ATTEMPT_MS = 50
+PATIENCE_SECONDS = 0.4
+RETRY_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
+
+
+class _Later:
+    """Runs a job once, however often that is asked for in the meantime."""
+
+    def __init__(self, job: Callable[[], object]) -> None:
+        self._job = job
+        self._timer: threading.Timer | None = None
+        self._closed = False
+        self._scheduling, self._running = threading.Lock(), threading.Lock()
+
+    @property
+    def is_due(self) -> bool:
+        return self._timer is not None
+
+    def schedule(self, seconds: float) -> None:
+        with self._scheduling:
+            if self._timer is None and not self._closed:
+                self._timer = threading.Timer(seconds, self._run)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def close(self) -> None:
+        """Runs it now if it is due, and waits if it is under way."""
+        self._closed = True
+        self._run()
+
+    def _run(self) -> None:
+        with self._running:
+            with self._scheduling:
+                timer, self._timer = self._timer, None
+            if timer:
+                timer.cancel()
+                self._job()
 
 
 class Scrubber:
     """`secure_delete` zeroes a deleted row, but not the copies it left when it moved between pages. VACUUM does.
 
     The file's `user_version` is 1 while a vacuum is owed, so that a killed process leaves the debt to the next.
+    Nothing here raises: the removal itself has happened.
     """
 
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
-        self._timer: threading.Timer | None = None
         self._rested = 0.0
-        self._scheduling, self._vacuuming = threading.Lock(), threading.Lock()
+        self._vacuuming = threading.Lock()
+        self._late_vacuum, self._late_checkpoint = _Later(self._vacuum), _Later(lambda: self.empty_log(0))
 
     def after_removal(self) -> None:
-        self._run("PRAGMA user_version=1")
-        if self._run("PRAGMA page_count") * self._run("PRAGMA page_size") <= PROMPT_BYTES:
+        is_small = False
+        with suppress(sa.exc.OperationalError):
+            self._run("PRAGMA user_version=1")
+            is_small = self._run("PRAGMA page_count") * self._run("PRAGMA page_size") <= PROMPT_BYTES
+        if is_small:
             self._vacuum()
-            return
-        self.empty_log()
-        with self._scheduling:
-            if self._timer is None:
-                self._timer = threading.Timer(max(DELAY_SECONDS, self._rested - time.monotonic()), self._vacuum_late)
-                self._timer.daemon = True
-                self._timer.start()
+        else:
+            self.empty_log()
+            self._late_vacuum.schedule(max(DELAY_SECONDS, self._rested - time.monotonic()))
 
     def after_opening(self) -> None:
-        (self.after_removal if self._run("PRAGMA user_version") else self.empty_log)()
+        self.empty_log(0)
+        if self._run("PRAGMA user_version"):
+            self.after_removal()
 
-    def empty_log(self) -> None:
-        # SQLite waits for readers and writers, but gives up at once if another connection is making a checkpoint.
-        deadline = time.monotonic() + CHECKPOINT_SECONDS
-        while self._run("PRAGMA wal_checkpoint(TRUNCATE)"):
+    def empty_log(self, patience: float = PATIENCE_SECONDS) -> None:
+        """While a reader or a writer is in the way for longer, it is tried again in the background."""
+        if self._late_checkpoint.is_due:
+            patience = 0
+        deadline = time.monotonic() + patience
+        while not self._checkpoint(ATTEMPT_MS if patience else 0):
             if time.monotonic() > deadline:
-                log.warning("Another program holds the database open; its log is emptied when that one ends.")
+                self._late_checkpoint.schedule(RETRY_SECONDS)
                 return
-            time.sleep(0.005)
+            time.sleep(ATTEMPT_MS / 2000)
 
     def close(self) -> None:
-        with self._scheduling:
-            timer, self._timer = self._timer, None
-        if timer:
-            timer.cancel()
-            self._vacuum()
-        with self._vacuuming:  # waits for one that is under way
-            pass
+        self._late_vacuum.close()
+        self._late_checkpoint.close()
 
-    def _vacuum_late(self) -> None:
-        with self._scheduling:
-            self._timer = None
-        self._vacuum()
+    def _checkpoint(self, milliseconds: int) -> bool:
+        with suppress(sa.exc.OperationalError), self._engine.connect() as connection:
+            usual = connection.exec_driver_sql("PRAGMA busy_timeout").scalar_one()
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={milliseconds}")
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar_one()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={usual}")
+        return False
 
     def _vacuum(self) -> None:
         with self._vacuuming:
@@ -70,12 +113,12 @@ class Scrubber:
             try:
                 self._run("VACUUM")
                 self._run("PRAGMA user_version=0")
-                self.empty_log()
-            except sa.exc.OperationalError as error:  # the removal itself has happened, so its caller is not failed
+            except sa.exc.OperationalError as error:
                 log.warning(
                     "The database could not be vacuumed (%s); the next removal or start tries again.", error.orig
                 )
             self._rested = started + REST * (time.monotonic() - started)
+        self.empty_log()
 
     def _run(self, statement: str) -> int:
         with self._engine.connect() as connection:

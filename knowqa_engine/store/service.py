@@ -1,4 +1,4 @@
-"""The HTTP service's own tables, and its queries: shared secrets, receipts of writes, and waiting jobs."""
+"""The HTTP service's own tables, and its queries: shared secrets, sessions, receipts of writes, and waiting jobs."""
 
 import secrets
 from datetime import UTC, datetime, timedelta
@@ -27,6 +27,13 @@ receipts = sa.Table(
     sa.Index(None, "time"),
 )
 
+sessions = sa.Table(
+    "sessions",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),  # worthless without its cookie's signature
+    sa.Column("expires", UtcTime, nullable=False),
+)
+
 _jobs = sa.table("procrastinate_jobs", sa.column("lock"))  # Procrastinate's, and only in PostgreSQL
 
 
@@ -35,6 +42,25 @@ def secret(connection: sa.Connection, name: str) -> str:
     row = {"name": name, "value": secrets.token_hex(24)}
     connection.execute(upsert(connection, service_secrets).values(row).on_conflict_do_nothing())
     return connection.execute(sa.select(service_secrets.c.value).filter_by(name=name)).scalar_one()
+
+
+def drop_secret(connection: sa.Connection, name: str) -> None:
+    connection.execute(service_secrets.delete().filter_by(name=name))
+
+
+def start_session(connection: sa.Connection, seconds: int) -> str:
+    id, now = secrets.token_hex(16), datetime.now(UTC)
+    connection.execute(sessions.delete().where(sessions.c.expires < now))
+    connection.execute(sessions.insert().values(id=id, expires=now + timedelta(seconds=seconds)))
+    return id
+
+
+def has_session(connection: sa.Connection, id: str) -> bool:
+    return connection.scalar(sa.select(sessions.c.id).filter_by(id=id)) is not None
+
+
+def end_session(connection: sa.Connection, id: str | None) -> None:
+    connection.execute(sessions.delete().filter_by(id=id))
 
 
 def claim(connection: sa.Connection, key: str, request: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Messages' authors, replies and context, time zones, chat histories, and the reader that read each document."""
+"""Messages' authors, replies and context, time zones, chat histories, readers' versions, and admin sessions."""
 
 import unicodedata
 
@@ -18,6 +18,9 @@ def upgrade() -> None:
     op.add_column("documents", sa.Column("gaps", sa.JSON(none_as_null=True)))
     op.add_column("unanswered", sa.Column("known", sa.JSON(none_as_null=True)))
     op.add_column("receipts", sa.Column("request", sa.String(64)))
+    op.create_table(
+        "sessions", sa.Column("id", sa.Text, primary_key=True), sa.Column("expires", sa.DateTime, nullable=False)
+    )
     op.add_column("episodes", sa.Column("author", sa.Text))
     op.add_column("episodes", sa.Column("reply_to", Id))
     op.add_column("episodes", sa.Column("lenders", sa.JSON(none_as_null=True)))

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from knowqa_engine import InvalidSettings
-from knowqa_engine.service import admin
+from knowqa_engine.service import admin, server
 from knowqa_engine.service.access import COOKIE, CSRF_HEADER, Access
 from tests.contract.samples import DRAWER, texts
 from tests.service import servers
@@ -78,20 +78,40 @@ def test_replicas_share_a_generated_token_and_a_new_token_ends_sessions(url):
                 assert remote.memories() == []
 
 
+def test_a_copied_cookie_dies_with_its_session(http, visitor):
+    cookie = visitor.post("/sign-in", data={"token": servers.TOKEN}).cookies[COOKIE]
+    csrf = re.search(r'name="csrf" content="(\w+)"', visitor.get("/").text)[1]
+    assert visitor.post("/sign-out", headers={CSRF_HEADER: csrf}).status_code == 204
+    assert visitor.get("/", headers={"Cookie": f"{COOKIE}={cookie}"}).status_code == 401
+
+
+def test_a_generated_token_that_was_replaced_stays_dead(url, monkeypatch):
+    monkeypatch.setenv("KNOWQA_URL", url)
+    first = server.current_token()
+    with monkeypatch.context() as patch:
+        patch.setenv("KNOWQA_TOKEN", "chosen")
+        assert server.current_token() == "chosen"
+        with pytest.raises(InvalidSettings, match="KNOWQA_TOKEN"):
+            server.current_token(renewed=True)
+    second, third = server.current_token(), server.current_token(renewed=True)
+    assert len({first, second, third}) == 3
+    assert server.current_token() == third
+
+
 def test_serve_binds_loopback_logs_no_token_and_keeps_what_it_acknowledged(url, engine, tmp_path):
     port, settings = servers.free_port(), {"url": url}
     with (
         (tmp_path / "log").open("w") as log,
-        servers.running("serve", "--port", port, settings=settings, stdout=log, stderr=log) as server,
+        servers.running("serve", "--port", port, settings=settings, stdout=log, stderr=log) as process,
     ):
         with servers.running("serve", "--show-token", settings=settings, stdout=subprocess.PIPE, text=True) as shown:
             token = shown.communicate()[0].strip()
-        servers.wait_until(lambda: servers.answers(f"http://127.0.0.1:{port}/health", server))
-        listening = [each.laddr for each in psutil.Process(server.pid).net_connections() if each.status == "LISTEN"]
+        servers.wait_until(lambda: servers.answers(f"http://127.0.0.1:{port}/health", process))
+        listening = [each.laddr for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"]
         assert listening == [("127.0.0.1", port)]
         with servers.remote(f"http://127.0.0.1:{port}", token) as remote:
             added = remote.memory("family").add_text(DRAWER, "notes")
-        server.kill()
+        process.kill()
     assert [each.id for each in engine.memory("family").documents()] == [added.id]
     assert "--show-token" in (tmp_path / "log").read_text()
     assert token not in (tmp_path / "log").read_text()

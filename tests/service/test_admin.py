@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import uuid
+from dataclasses import replace
 from urllib.parse import urlencode
 
 import pytest
@@ -11,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from knowqa_engine import Chat
 from knowqa_engine.store import browsing
+from knowqa_engine.store.telegram import TelegramStore
 from tests.contract.samples import DRAWER, FEE, FEES, UNKNOWN, names, pdf, texts
 from tests.service import servers
 
@@ -108,7 +110,7 @@ def test_a_chat_is_approved_and_given_a_library_whose_gaps_are_listed(page, serv
     assert engine.chats("telegram:5")[0].access == "approved"
     visit(page, memory)
     page.get_by_label("Chat or memory").select_option("telegram:5")
-    press(page, "Attach")
+    press(page, "Share")
     expect(page.locator("#readers li")).to_contain_text("Front desk")
     engine.memory("telegram:5").ask(UNKNOWN)
     page.reload()
@@ -116,6 +118,53 @@ def test_a_chat_is_approved_and_given_a_library_whose_gaps_are_listed(page, serv
     press(page, "Detach")
     expect(page.locator("#readers li")).to_have_count(0)
     assert engine.memory("telegram:5").libraries() == []
+
+
+def test_on_a_chats_page_attach_gives_it_a_library_and_shares_nothing(page, service, memory):
+    engine = service[1]
+    for id in ("telegram:6", "telegram:7"):
+        engine.save_chat(Chat(id, "Private", "approved", id))
+        engine.memory(id).tell(DRAWER)
+    memory.add_text(FEES, "fees")
+    visit(page, chat := engine.memory("telegram:6"))
+    expect(page.locator("select option[value^='telegram:']")).to_have_count(0)
+    page.get_by_label("Library").select_option(memory.name)
+    press(page, "Attach")
+    expect(page.locator("#libraries li")).to_contain_text(memory.name)
+    assert (chat.libraries(), memory.libraries()) == ([memory.name], [])
+
+
+def test_a_group_that_became_a_supergroup_is_one_row_and_a_denial_holds(page, service):
+    engine, old = service[1], Chat("telegram:-8", "Choir", "approved", "telegram:-8")
+    for id in (old.id, "telegram:-1008"):
+        engine.save_chat(replace(old, id=id))
+    page.goto("/")
+    expect(page.locator("#chats li", has_text="Choir")).to_contain_text(["telegram:-1008"])
+    expect(page.locator("#chats li", has_text="Choir")).to_have_count(1)
+    engine.save_chat(replace(old, access="denied"))  # from a page that was opened before
+    assert engine.chats("telegram:-1008")[0].access == "denied"
+
+
+def test_the_second_click_of_a_double_click_approves_nobody_else(page, service):
+    for id in ("a:1", "a:2"):
+        service[1].save_chat(Chat(id, f"Waiting {id}", "requested", id))
+    page.goto("/")
+    page.locator("#chats li", has_text="a:1").get_by_role("button", name="Approve").hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(page.locator("#chats li", has_text="a:1").locator(".badge")).to_have_text("approved")
+    page.reload()
+    assert service[1].chats("a:2")[0].access == "requested"
+
+
+def test_the_owners_chat_cannot_be_denied(page, service):
+    TelegramStore(service[1].database, 1).put("owner", "9")
+    service[1].save_chat(Chat("telegram:9", "The owner", "approved", "telegram:9"))
+    page.goto("/")
+    press(page.locator("#chats li", has_text="The owner"), "Deny")
+    expect(page.locator("#notice")).to_contain_text("locked out")
+    assert service[1].chats("telegram:9")[0].access == "approved"
 
 
 def test_search_export_and_delete(page, memory):

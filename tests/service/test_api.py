@@ -16,7 +16,7 @@ from knowqa_engine import (
     NotFound,
     UnreadableDocument,
 )
-from knowqa_engine.service import server
+from knowqa_engine.service import gate, server
 from knowqa_engine.service.idempotency import WRITES
 from knowqa_engine.service.protocol import PROGRESS_LINES
 from tests.contract.samples import DRAWER, FEE, FEES, SHED, names, texts
@@ -85,6 +85,10 @@ def test_a_call_without_an_upload_reports_progress_too(service, http, memory, mo
         ("ask", b'{"memory": "m", "question": "Why?", "askr": "Anna"}', 422, "askr"),
         ("search", b'{"memory": "m", "query": "key", "limit": "all"}', 422, "limit"),
         ("forget", b'{"memory": "m", "fact_id": 1}', 404, "no fact 1"),
+        ("remove", b'{"memory": "m", "document": true}', 422, "true or false"),
+        ("forget", b'{"memory": "m", "fact_id": true}', 422, "true or false"),
+        ("remove", rb'{"memory": "m", "document": "a", "uploader": "\ud800"}', 422, "uploader"),
+        ("facts", rb'{"memory": "m", "\ud800": 1}', 422, "not valid"),
         ("add_bytes", b"text", 422, "memory"),
         ("shout", b"{}", 404, "/docs"),
     ],
@@ -127,10 +131,13 @@ def test_overload_is_refused_while_the_others_are_still_at_work(url):
             servers.wait_until(lambda: f'lane="{lane}"}} 1' in http.get("/metrics").text)
             return connection
 
-        upload = hold("uploads", "POST /v1/memory/restore?memory=m HEADERS: 100\r\n\r\nthe rest never comes")
-        assert http.post("/v1/memory/restore?memory=m", content="{}").status_code == 429
-        assert http.post("/v1/memory/ask", json={"memory": "m", "question": FEE}).status_code == 200
-        upload.close()
+        with engine.database.write():  # the upload waits for this
+            body = '{"memory": "m", "text": "A note.", "name": "note"}'
+            upload = hold("uploads", f"POST /v1/memory/add_text HEADERS: {len(body)}\r\n\r\n{body}")
+            assert http.post("/v1/memory/restore?memory=m", content="{}").status_code == 429
+            answer = http.post("/v1/memory/ask", json={"memory": "m", "question": FEE, "asker": "Anna"})
+            assert "35" in answer.json()["text"]
+        assert upload.recv(12) == b"HTTP/1.1 200"
         servers.wait_until(lambda: http.post("/v1/memory/restore?memory=m", content="{}").status_code == 422)
 
         (index,) = engine.indexes.visible("m")
@@ -145,6 +152,33 @@ def test_overload_is_refused_while_the_others_are_still_at_work(url):
             assert http.post("/v1/memory/search", json={"memory": "m", "query": "fees"}).status_code == 429
             assert http.post("/v1/memory/documents", json={"memory": "m"}).status_code == 200
         assert question.recv(12) == b"HTTP/1.1 200"
+
+
+def test_stalled_uploads_keep_nobody_out_and_are_given_up(service, http, memory, monkeypatch):
+    def stall():
+        connection = stack.enter_context(socket.create_connection(("127.0.0.1", port_of(service[0]))))
+        headers = f"Host: h\r\nAuthorization: Bearer {servers.TOKEN}\r\nContent-Length: 100"
+        connection.sendall(f"POST /v1/memory/add_bytes?memory=m&name=n HTTP/1.1\r\n{headers}\r\n\r\nsome".encode())
+        return connection
+
+    with ExitStack() as stack:
+        for _ in range(12):
+            stall()
+        query = {"memory": memory.name, "name": "fees.txt"}
+        assert http.post("/v1/memory/add_bytes", params=query, content=FEES).status_code == 200
+        assert http.post("/v1/memory/export", json={"memory": memory.name}).status_code == 200
+        monkeypatch.setattr(gate, "SILENCE_SECONDS", 0.1)
+        assert stall().recv(12) == b"HTTP/1.1 408"
+
+
+def test_a_key_is_refused_for_another_write(http, memory):
+    def tell(text):
+        return http.post(
+            "/v1/memory/tell", json={"memory": memory.name, "text": text}, headers={"Idempotency-Key": "k"}
+        )
+
+    assert [tell(text).status_code for text in (DRAWER, SHED, DRAWER)] == [200, 422, 200]
+    assert texts(memory) == [DRAWER]
 
 
 def test_a_write_whose_reply_is_lost_is_applied_once(service, memory):

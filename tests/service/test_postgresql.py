@@ -62,6 +62,14 @@ def test_a_worker_takes_up_a_dead_workers_job_and_work_that_has_no_job(engine, u
         assert process.wait() == 0
 
 
+def test_a_worker_takes_a_url_with_options_and_a_space_in_the_password(url, sql):
+    sql("CREATE SCHEMA kq")
+    with Engine.open(f"{url.replace('knowqa@', 'knowqa:a%20b@')}&options=-c%20search_path%3Dkq") as engine:
+        engine.memory("a").add_text(FEES, "fees")
+        worker.queue(engine, 30).run_worker(wait=False)
+    assert sql("SELECT count(*) FROM kq.vectors").fetchone() == (1,)
+
+
 def test_a_worker_refuses_sqlite():
     with pytest.raises(InvalidSettings, match="PostgreSQL"):
         worker.work()

@@ -50,6 +50,11 @@ async function submit(form) {
   }
 }
 
+// A list may change between the clicks of a double click, which would then press another row's button.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[data-post] button")) event.preventDefault();
+});
+
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.post) return;
@@ -96,7 +101,8 @@ async function upload(file, row) {
   row.className = result ? "done" : "error";
   if (!result) return (status.textContent = failure?.message ?? UNREACHABLE);
   const kept = result.earlier_versions.length ? ["An earlier version is kept too."] : [];
-  status.textContent = [result.already_stored ? "Already had it." : "Learned.", ...kept, ...result.warnings].join(" ");
+  const learned = result.messages ? `Learned ${result.messages} new messages.` : "Learned.";
+  status.textContent = [result.already_stored ? "Already had it." : learned, ...kept, ...result.warnings].join(" ");
   await refresh().catch(() => notify(UNREACHABLE));
 }
 

@@ -13,6 +13,9 @@ _WORD = re.compile(r"[^\W\d_]{3,30}")
 _SECTION = re.compile(r"(?:[:>] |^)((\d+(?:\.\d+)*)\.? [^:>\n]{1,80}): ")
 _ACRONYM = re.compile(r" \(([A-ZА-Я]{2,6})\)")
 
+# Most keys have one value, met once. That is a tuple, since a counter for each row's code takes five times as much.
+Table = dict[str, tuple[str] | Counter[str]]
+
 
 class Vocabulary:
     """It counts texts, so that a word goes with the last one that has it."""
@@ -20,9 +23,9 @@ class Vocabulary:
     def __init__(self) -> None:
         self.words: Counter[str] = Counter()
         self.common: Counter[str] = Counter()  # those met in lower case, which are no names
-        self.identifiers: dict[str, Counter[str]] = {}  # the spellings of each
-        self.acronyms: dict[str, Counter[str]] = {}  # what each stands for
-        self.sections: dict[str, Counter[str]] = {}  # the headings that have each number
+        self.identifiers: Table = {}  # the spellings of each
+        self.acronyms: Table = {}  # what each stands for
+        self.sections: Table = {}  # the headings that have each number
 
     def count(self, text: str, change: int) -> None:
         spelled = set(_WORD.findall(text))
@@ -36,9 +39,17 @@ class Vocabulary:
             (self.sections, sections),
         ):
             for key, value in set(pairs):
-                _add(table.setdefault(key, Counter()), [value], change)
-                if not table[key]:
-                    del table[key]
+                _add_to(table, key, value, change)
+
+
+def _add_to(table: Table, key: str, value: str, change: int) -> None:
+    if (held := table.get(key)) is None:
+        table[key] = (value,)
+        return
+    table[key] = counts = held if isinstance(held, Counter) else Counter(held)
+    _add(counts, [value], change)
+    if not counts:
+        del table[key]
 
 
 def _add(counts: Counter[str], keys: Iterable[str], change: int) -> None:

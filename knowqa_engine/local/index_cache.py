@@ -22,9 +22,11 @@ from knowqa_engine.store.memories import MemoryState
 
 # Weights are in characters of indexed documents, which take about 16 bytes each.
 _EMPTY_INDEX = 10_000
-_FACT = 40  # besides its characters
+_EPISODE = 50  # besides its characters
+_UNBUILT = 2  # for each character, until it can be weighed
 _VECTOR = 120
 _VIEW = {"triplets": 120, "mlsus": 2}  # for each fact, and for each character
+_BESIDE_HEAVIEST = 8  # one part in so many of the bound is kept for the others
 _TRIM_EVERY = 500_000
 
 
@@ -45,7 +47,7 @@ class MemoryIndex:
     """What one memory holds, as of `state`. Messages are apart from passages, so neither slows the other."""
 
     def __init__(self, memory: MemoryState, encoder: str) -> None:
-        self._encoder = encoder
+        self._encoder, self._first_chars = encoder, memory.chars
         self.state = replace(memory, revision=0, removals=0, chars=0)
         self.documents = TextIndex()
         self.facts = TextIndex()
@@ -68,7 +70,10 @@ class MemoryIndex:
         chars, facts = self.state.chars, len(self.facts.pieces)
         views = sum(_VIEW[view.kind] * (facts if view.facts_only else chars) for view in list(self.views))
         meanings = _VECTOR * (self.documents.vectors + self.facts.vectors)
-        return _EMPTY_INDEX + chars * (1 + len(self.documents.glossaries)) + _FACT * facts + meanings + views
+        if not self.state.revision:
+            return _EMPTY_INDEX + _UNBUILT * self._first_chars
+        each = _EPISODE * (facts + len(self.documents.pieces))
+        return _EMPTY_INDEX + chars * (1 + len(self.documents.glossaries)) + each + meanings + views
 
     def catch_up(self, connection: sa.Connection, state: MemoryState) -> None:
         """Applies only what changed, whichever process changed it."""
@@ -158,6 +163,7 @@ class IndexCache:
     @contextmanager
     def _changing(self, index: MemoryIndex) -> Iterator[None]:
         with index.lock:
+            self._make_room(index.state.id)
             try:
                 yield
             except BaseException:
@@ -176,12 +182,23 @@ class IndexCache:
     def _make_room(self, changed: int) -> None:
         with self._lock:
             self._weigh(changed)
-            while self._weight > self._max_weight and (oldest := next(iter(self._indexes))) not in self._in_use:
-                self._drop(oldest)
+            if self._weight > self._max_weight:
+                self._evict()
             if self._untrimmed < _TRIM_EVERY:
                 return
             self._untrimmed = 0
         heap.release_freed()
+
+    def _evict(self) -> None:
+        """An index that nearly fills the cache would go at each question of another chat, and take long to rebuild."""
+        heaviest = max(self._weights, key=self._weights.__getitem__)
+        is_spared = self._weights[heaviest] > self._max_weight - (beside := self._max_weight // _BESIDE_HEAVIEST)
+        bound = self._weights[heaviest] + beside if is_spared else self._max_weight
+        for id in sorted(self._indexes, key=lambda id: is_spared and id == heaviest):
+            if self._weight <= bound:
+                return
+            if id not in self._in_use:
+                self._drop(id)
 
     def _drop(self, id: int) -> None:
         if self._indexes.pop(id, None):

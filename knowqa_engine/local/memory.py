@@ -22,11 +22,13 @@ from knowqa_engine.local import adding, asking
 from knowqa_engine.memory import Memory
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
 from knowqa_engine.store import archive as archives
-from knowqa_engine.store import documents, memories, messages, questions
+from knowqa_engine.store import documents, episodes, memories, messages, questions
 from knowqa_engine.store.memories import MemoryState
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
+
+MESSAGE_ITEMS = 3  # with its vector and triplets, a message takes as much of an index as so many rows
 
 log = logging.getLogger(__name__)
 
@@ -214,6 +216,15 @@ class LocalMemory(Memory):
             return found[0]
         raise NotFound(f"This memory has no fact {fact_id}. List its facts to see the ids.")
 
+    def _require_room(self, connection: sa.Connection, memory: MemoryState, is_upload: bool) -> None:
+        limit = self._models.settings.max_memory_items
+        if is_upload and episodes.items(connection, memory, MESSAGE_ITEMS) > limit:
+            raise MemoryFull(
+                f"This would take the memory past its limit of {limit:,} passages and rows, or "
+                f"{limit // MESSAGE_ITEMS:,} messages. Remove a document, or raise KNOWQA_MAX_MEMORY_ITEMS."
+            )
+        self._database.require_room(connection)
+
     @contextmanager
     def _write(self, learn_facts: bool = False) -> Iterator[tuple[sa.Connection, MemoryState]]:
         limit = self._models.settings.max_memory_chars
@@ -227,7 +238,7 @@ class LocalMemory(Memory):
                     "Remove a document, or raise KNOWQA_MAX_MEMORY_CHARS."
                 )
             if after.chars > before.chars:
-                self._database.require_room(connection)
+                self._require_room(connection, after, is_upload=not learn_facts)
             if removed := after.removals != before.removals:
                 questions.delete_about(connection, after)
         try:

@@ -3,12 +3,14 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from knowqa_engine.language.codes import years
+from knowqa_engine.language.segment import Span
 from knowqa_engine.language.vocabulary import Vocabulary
 from knowqa_engine.recall.bm25 import Bm25
 from knowqa_engine.recall.nearest import Nearest
@@ -62,7 +64,8 @@ class TextIndex:
         for episode in added:
             if episode.document_id not in years_by_document:
                 years_by_document[episode.document_id] = _year_of(episode)
-        new = {episode.id: pieces_of(episode, years_by_document[episode.document_id]) for episode in added}
+        spans: dict[tuple[Span, ...], tuple[Span, ...]] = {}
+        new = {each.id: _sharing(pieces_of(each, years_by_document[each.document_id]), spans) for each in added}
         with self._lock:
             gone = [piece for id in removed for piece in self.pieces.pop(id)]
             for piece in gone:
@@ -134,6 +137,11 @@ class TextIndex:
             elif term not in self._codes:
                 self._codes[term] = f"{next(self._next_code):x}"
         return found
+
+
+def _sharing(pieces: tuple[Piece, ...], spans: dict[tuple[Span, ...], tuple[Span, ...]]) -> tuple[Piece, ...]:
+    """The rows of a table have their cells at the same few offsets."""
+    return tuple(replace(piece, sentences=spans.setdefault(piece.sentences, piece.sentences)) for piece in pieces)
 
 
 def _year_of(opening: Episode) -> str:

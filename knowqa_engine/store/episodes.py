@@ -1,9 +1,11 @@
 """Queries about episodes of any kind: passages of documents, and messages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -16,6 +18,7 @@ from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import documents, episodes, in_batches
 from knowqa_engine.zones import in_zone
 
+_FETCHED_ROWS = 1000
 _PASSAGE = TypeAdapter(Passage)
 IS_FACT = episodes.c.document_id.is_(None)
 IS_IMPORTED = ~IS_FACT & episodes.c.speaker.is_not(None)  # a message of a chat history
@@ -69,6 +72,12 @@ def ids(connection: sa.Connection, memory: MemoryState) -> set[int]:
     return set(connection.scalars(sa.select(episodes.c.id).where(episodes.c.memory_id == memory.id)))
 
 
+def items(connection: sa.Connection, memory: MemoryState, a_message: int) -> int:
+    """How many episodes it has, with each message counted as so many."""
+    total = sa.func.sum(sa.case((IS_MESSAGE, a_message), else_=1))
+    return connection.scalar(sa.select(total).where(episodes.c.memory_id == memory.id)) or 0
+
+
 EPISODES = sa.select(episodes, documents.c.name).outerjoin(documents)
 _WRITTEN_SINCE = EPISODES.where(
     episodes.c.memory_id == sa.bindparam("memory"), episodes.c.revision > sa.bindparam("revision")
@@ -76,10 +85,15 @@ _WRITTEN_SINCE = EPISODES.where(
 
 
 def written_since(connection: sa.Connection, memory: MemoryState, revision: int) -> list[Episode]:
-    rows = connection.execute(_WRITTEN_SINCE, {"memory": memory.id, "revision": revision})
-    return sorted((episode_of(row, memory.zone) for row in rows), key=lambda episode: episode.id)
+    rows = connection.execute(_WRITTEN_SINCE, {"memory": memory.id, "revision": revision}).yield_per(_FETCHED_ROWS)
+    shared = lru_cache(_FETCHED_ROWS, typed=True)(lambda value: value)
+    return sorted((episode_of(row, memory.zone, shared) for row in rows), key=lambda episode: episode.id)
 
 
-def episode_of(row: sa.Row, zone: tzinfo = UTC) -> Episode:
-    passage, time = _PASSAGE.validate_python(row.layout | {"text": row.text}), in_zone(row.time, zone)
-    return Episode(row.id, passage, row.document_id, row.name, row.speaker, time, row.reply_to, row.after_gap)
+def episode_of(row: sa.Row, zone: tzinfo = UTC, shared: Callable[[Any], Any] = lambda value: value) -> Episode:
+    """`shared` gives one object for values that are equal: an index may hold half a million rows of one table."""
+    read = _PASSAGE.validate_python(row.layout | {"text": row.text})
+    place = replace(read.place, heading=shared(read.place.heading), sheet=shared(read.place.sheet))
+    passage, time = replace(read, place=shared(place), kind=shared(read.kind)), shared(in_zone(row.time, zone))
+    document_id, document, speaker = map(shared, (row.document_id, row.name, row.speaker))
+    return Episode(row.id, passage, document_id, document, speaker, time, row.reply_to, row.after_gap)

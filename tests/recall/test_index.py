@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowqa_engine import Engine
+from knowqa_engine import Engine, MemoryFull
 from knowqa_engine.documents import Passage
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.search_terms import search_terms
 from knowqa_engine.records import Episode
 from knowqa_engine.settings import Settings
+from tests.history.exports import message, telegram
 
 WORDS = ["anchor", "barrel", "cable", "derrick", "ёлка", "якорь"]
 texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join), min_size=1, max_size=6)
@@ -58,7 +59,7 @@ def test_the_cache_is_bounded_and_a_dropped_memory_still_answers(url):
 
 def test_views_count_against_the_cache(url):
     text = "\n\n".join(f"Locker {number} is on the second floor of the north wing." for number in range(100))
-    with Engine.open(url, Settings(cache_chars=35_000)) as engine:
+    with Engine.open(url, Settings(cache_chars=45_000)) as engine:
         for name in "ab":
             engine.memory(name).add_text(text, "lockers")
             engine.indexes.visible(name)
@@ -73,3 +74,24 @@ def test_a_memory_and_its_library_do_not_evict_each_other(url):
             engine.memory(name).add_text(f"This is the {name}.", "note")
         engine.memory("chat").attach("library")
         assert engine.indexes.visible("chat") == engine.indexes.visible("chat")
+
+
+def test_a_memory_larger_than_the_cache_outlasts_questions_in_other_chats(url):
+    with Engine.open(url, Settings(cache_chars=100_000)) as engine, engine.background.paused():
+        engine.memory("large").add_text("\n\n".join(f"Locker {number} is free. " * 20 for number in range(300)), "all")
+        (large,) = engine.indexes.visible("large")
+        for name in "abc":
+            engine.memory(name).add_text("The door code is 771.", "door")
+            engine.indexes.visible(name)
+        assert engine.indexes.visible("large") == [large]
+        assert len(engine.indexes._indexes) == 2
+
+
+def test_a_memory_takes_only_so_many_rows_or_messages(url):
+    with Engine.open(url, Settings(max_memory_items=9)) as engine:
+        memory = engine.memory("test")
+        with pytest.raises(MemoryFull, match="3 messages"):
+            memory.add_bytes(telegram(*(message(id, "Anna", "Hello") for id in range(4))), "result.json")
+        memory.add_text("A line.\n\n" * 9, "first")
+        with pytest.raises(MemoryFull, match="9 passages"):
+            memory.add_text("One more.", "second")

@@ -5,7 +5,8 @@ import base64
 import logging
 import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from rasa_sdk import Action, Tracker
@@ -13,26 +14,34 @@ from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
 from knowqa_actions import wording
+from knowqa_actions.messages import SAVE_INTENT, Message, latest_message
 from knowqa_actions.senders import Sender, senders
-from knowqa_engine import AmbiguousName, InvalidInput, KnowqaError, MemoryFull, NotFound, UnreadableDocument
+from knowqa_engine import (
+    AddedDocument,
+    AmbiguousName,
+    InvalidInput,
+    KnowqaError,
+    MemoryFull,
+    NotFound,
+    UnreadableDocument,
+    intent_of,
+)
+
+SHOWN_PASSAGES = 3
 
 # The other errors are for the admin, and name addresses and settings.
 _USERS_ERRORS = (AmbiguousName, InvalidInput, MemoryFull, NotFound, UnreadableDocument)
-_INTENT = re.compile(r"^/\w+(@[\d.]+)?(\{.*\})?\s*", re.DOTALL)  # Rasa's "/intent{entities}", as buttons send it
 _REMEMBER = re.compile(r"^(please,? |пожалуйста,? )?(remember|запомни(те)?)\b[\s,:]*((that|что)\b\s*)?", re.IGNORECASE)
 _FORGET = re.compile(
     r"^(please,? |пожалуйста,? )?(forget|delete|remove|забудь(те)?|удали(те)?)\b[\s,:]*((about|that|что|про) )?",
     re.IGNORECASE,
 )
 
+# An upload waits for its file in a thread, so there are many; those that read files are few.
+_replying = ThreadPoolExecutor(64, "actions")
+_reading = ThreadPoolExecutor(4, "files")
+
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Message:
-    text: str
-    id: str | None
-    metadata: Any
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,7 @@ class Reply:
     key: str  # of a text in `wording`
     values: dict[str, Any] = field(default_factory=dict)
     slots: dict[str, Any] = field(default_factory=dict)
+    offers_saving: bool = False
 
 
 class KnowqaAction(Action, ABC):
@@ -51,20 +61,21 @@ class KnowqaAction(Action, ABC):
     def reply(self, sender: Sender, message: Message) -> Reply: ...
 
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any) -> list[dict[str, Any]]:
-        latest = tracker.latest_message or {}
-        text = _INTENT.sub("", (latest.get("text") or "").strip()) or next(tracker.get_latest_entity_values("text"), "")
-        message = Message(str(text), latest.get("message_id"), latest.get("metadata"))
-        reply = await asyncio.to_thread(self._reply_or_excuse, tracker, message)
-        if (response := f"utter_knowqa_{reply.key}") in (domain or {}).get("responses", {}):
-            dispatcher.utter_message(response=response, **reply.values)
+        message, domain = latest_message(tracker), domain or {}
+        reply = await asyncio.wrap_future(_replying.submit(self._reply_or_excuse, tracker, message))
+        buttons = []
+        if reply.offers_saving and _can_save(domain):
+            buttons.append({"title": wording.save_label(message.text), "payload": message.save_payload})
+        if (response := f"utter_knowqa_{reply.key}") in domain.get("responses", {}):
+            dispatcher.utter_message(response=response, buttons=buttons, **reply.values)
         else:
-            dispatcher.utter_message(text=wording.say(reply.key, message.text, **reply.values))
+            dispatcher.utter_message(text=wording.say(reply.key, message.text, **reply.values), buttons=buttons)
         return [SlotSet(f"knowqa_{name}", value) for name, value in (self.slots | reply.slots).items()]
 
     def _reply_or_excuse(self, tracker: Tracker, message: Message) -> Reply:
         try:
-            sender = senders().find(tracker.get_latest_input_channel(), tracker.sender_id)
-            return Reply("not_private") if self.writes and not sender.private else self.reply(sender, message)
+            sender = senders().find(tracker.get_latest_input_channel(), tracker.sender_id, message.metadata)
+            return Reply("not_private") if self.writes and sender.kind == "anonymous" else self.reply(sender, message)
         except _USERS_ERRORS as error:
             return Reply("refused", {"reason": str(error)})
         except Exception as error:  # Rasa would give the user no reply at all
@@ -80,8 +91,19 @@ class AnswerAction(KnowqaAction):
         return "action_knowqa_answer"
 
     def reply(self, sender: Sender, message: Message) -> Reply:
-        if not message.text or (answer := sender.memory.ask(message.text, asker=sender.name)).text is None:
-            return Reply("unknown")
+        if not message.text:
+            return Reply("unknown", {"note": ""})
+        reply = self._answer(sender, message)
+        if sender.kind == "anonymous" or intent_of(message.text) not in ("unsure", "statement"):
+            return reply
+        if reply.key == "unknown" and (found := sender.memory.search(message.text, SHOWN_PASSAGES)):
+            reply = Reply("found", reply.values | {"passages": wording.passages(found, message.text)})
+        return replace(reply, offers_saving=True)
+
+    def _answer(self, sender: Sender, message: Message) -> Reply:
+        if (answer := sender.memory.ask(message.text, asker=sender.name)).text is None:
+            is_logged = bool(senders().settings.rasa_libraries)
+            return Reply("unknown", {"note": wording.reaches_admin(message.text) if is_logged else ""})
         slots = {
             "found": True,
             "answer": answer.text,
@@ -100,7 +122,7 @@ class RememberAction(KnowqaAction):
         fact = _REMEMBER.sub("", message.text)
         if not re.search(r"\w", fact):
             return Reply("remember_what")
-        sender.memory.tell(fact, sender.name, key=message.id)
+        sender.memory.tell(fact, sender.name, key=message.id, time=message.time)
         return Reply("remembered")
 
 
@@ -121,11 +143,20 @@ class UploadAction(KnowqaAction):
                 data = text.encode(errors="replace")
             case _:
                 return Reply("no_file")
-        if len(data) > (limit := senders().settings.rasa_max_upload_mb) << 20:
-            return Reply("too_large", {"limit": limit})
-        added = sender.memory.add_bytes(data, name, uploader=sender.name, replace=file.get("replace") is True)
-        values = {"name": added.name, "warnings": " ".join(added.warnings)}
-        return Reply("already_had" if added.already_stored else "learned", values)
+        settings, replaces = senders().settings, file.get("replace") is True
+        if len(data) > settings.rasa_max_upload_mb << 20:
+            return Reply("too_large", {"limit": settings.rasa_max_upload_mb})
+        if replaces and sender.kind == "group":
+            return Reply("group_keeps")
+        adding = _reading.submit(sender.memory.add_bytes, data, name, uploader=sender.name, replace=replaces)
+        if not wait([adding], settings.rasa_upload_wait_seconds).done:
+            adding.add_done_callback(_log_failure)
+            return Reply("still_reading", {"name": name})
+        added = adding.result()
+        values = {"name": added.name, "warnings": " ".join(added.warnings), "count": added.messages}
+        if added.already_stored:
+            return Reply("already_had", values)
+        return Reply("learned" if added.messages is None else "learned_chat", values)
 
 
 class DocumentsAction(KnowqaAction):
@@ -148,6 +179,8 @@ class ForgetAction(KnowqaAction):
         return "action_knowqa_forget"
 
     def reply(self, sender: Sender, message: Message) -> Reply:
+        if sender.kind == "group":
+            return Reply("group_keeps")
         memory, target = sender.memory, _FORGET.sub("", message.text).strip(' .!"“”«»').lower()
         if target in ("everything", "all", "всё", "все"):
             memory.clear()
@@ -168,6 +201,17 @@ class ForgetAction(KnowqaAction):
             return Reply("forget_which", {"choices": wording.listed([f"{each}: {held[each]}" for each in found])})
         (memory.remove if found[0] in documents else memory.forget)(int(found[0][1:]))
         return Reply("forgot", {"what": held[found[0]]})
+
+
+def _can_save(domain: dict[str, Any]) -> bool:
+    """Whether the assistant knows the Save button's intent. An intent with options is a mapping of one name."""
+    intents = {each if isinstance(each, str) else next(iter(each)) for each in domain.get("intents", [SAVE_INTENT])}
+    return SAVE_INTENT in intents
+
+
+def _log_failure(adding: Future[AddedDocument]) -> None:
+    if error := adding.exception():
+        log.error("A file failed after its sender was told to wait: %s", error)
 
 
 def _words(text: str) -> set[str]:

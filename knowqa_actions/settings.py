@@ -8,6 +8,7 @@ from pydantic_settings import NoDecode
 from knowqa_engine.settings import EnvironmentSettings
 
 PREFIX = "rasa:"  # of every memory that the actions name
+RASA_WAITS_SECONDS = 300  # for an action's reply
 
 
 def _split(value: object) -> object:
@@ -21,6 +22,7 @@ class ActionSettings(EnvironmentSettings):
     rasa_libraries: Names = frozenset()
     rasa_authenticated_channels: Names = frozenset()
     rasa_max_upload_mb: int = Field(default=20, gt=0)
+    rasa_upload_wait_seconds: float = Field(default=240, gt=0, lt=RASA_WAITS_SECONDS)
 
     @field_validator("rasa_libraries")
     @classmethod

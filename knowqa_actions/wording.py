@@ -1,11 +1,12 @@
 """What the actions say, in English and Russian. A domain's response `utter_knowqa_<key>` replaces one."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 
-from knowqa_engine import Answer
+from knowqa_engine import Answer, Citation
 from knowqa_engine.language.detection import message_language
-from knowqa_engine.wording import CONFLICT, ELSEWHERE, NOT_SURE, Claim, Quote
+from knowqa_engine.wording import CONFLICT, ELSEWHERE, NOT_SURE, Claim, Phrase, Quote, source
 
 _ANSWER = "{answer}\n{citations}"
 _TEXTS = {
@@ -16,10 +17,19 @@ _TEXTS = {
         f"{doubt}\n{_ANSWER}\n{disagrees} {{other}}"
         for doubt, disagrees in zip(NOT_SURE.wordings, CONFLICT.wordings, strict=True)
     ),
-    "unknown": ("I don't know.", "Я не знаю."),
+    "unknown": ("I don't know. {note}", "Я не знаю. {note}"),
+    "found": ("The closest passages:\n{passages}\n{note}", "Ближайшие фрагменты:\n{passages}\n{note}"),
     "remembered": ("I'll remember that.", "Запомнил."),
     "remember_what": ("What should I remember?", "Что запомнить?"),
     "learned": ("I've read {name}. {warnings}", "Я прочитал {name}. {warnings}"),
+    "learned_chat": (
+        "I've read the chat history in {name}. New messages: {count:,}. {warnings}",
+        "Я прочитал историю чата из {name}. Новых сообщений: {count}. {warnings}",
+    ),
+    "still_reading": (
+        "I'm still reading {name}. It will be among my documents when I finish, unless it cannot be read.",
+        "Я ещё читаю {name}. Когда закончу, файл появится в списке документов, если его удастся прочитать.",
+    ),
     "already_had": ("I already have {name}.", "{name} у меня уже есть."),
     "no_file": ("The message has no file that I can read.", "В сообщении нет файла, который я могу прочитать."),
     "too_large": ("The file is over the limit of {limit} MB.", "Файл больше допустимых {limit} МБ."),
@@ -39,13 +49,22 @@ _TEXTS = {
         "I can't keep anything of yours in this chat, but I can answer from the shared documents.",
         "В этом чате я не храню ваши данные, но могу отвечать по общим документам.",
     ),
+    "group_keeps": (
+        "I can't tell this group's members apart, so only my admin can remove or replace what it gave me.",
+        "Я не различаю участников этой группы, поэтому удалить или заменить её данные может только мой администратор.",
+    ),
     "refused": ("{reason}", "Не получилось: {reason}"),
     "unavailable": (
         "I can't reach my memory right now. Please try again in a moment.",
         "Сейчас моя память недоступна. Попробуйте чуть позже.",
     ),
 }
+_SAVE = Phrase("Save", "Сохранить")
+_REACHES_ADMIN = Phrase(
+    "My admin sees the questions that I cannot answer.", "Вопросы без ответа видит мой администратор."
+)
 MAX_LISTED = 30
+PASSAGE_CHARS = 400
 
 
 def say(key: str, message: str, /, **values: object) -> str:
@@ -67,6 +86,21 @@ def of_answer(answer: Answer, message: str) -> tuple[str, dict[str, str]]:
 def sources(answer: Answer, message: str) -> str:
     named = (each for quote in Claim.of(answer).quotes for each in quote.sources(_language(message)))
     return "; ".join(dict.fromkeys(named))
+
+
+def passages(found: Sequence[Citation], message: str) -> str:
+    quotes = (textwrap.shorten(each.quote, PASSAGE_CHARS, placeholder="…") for each in found)
+    return "\n".join(
+        f"“{quote}” — {source(each, _language(message))}" for quote, each in zip(quotes, found, strict=True)
+    )
+
+
+def save_label(message: str) -> str:
+    return _SAVE.format(_language(message))
+
+
+def reaches_admin(message: str) -> str:
+    return _REACHES_ADMIN.format(_language(message))
 
 
 def listed(lines: list[str]) -> str:

@@ -2,7 +2,7 @@ version: "3.1"
 
 intents: [greet, remember, upload, documents, forget]
 
-entities: [text]
+entities: [text, knowqa_message]
 
 slots:
   knowqa_found: {type: bool, influence_conversation: true, mappings: [{type: custom}]}

@@ -1,3 +1,4 @@
+import time
 import uuid
 from contextlib import contextmanager
 
@@ -13,14 +14,14 @@ class Chat:
 
     def __init__(self, http, channel="slack", sender=None):
         self.http, self.channel, self.sender = http, channel, uuid.uuid4().hex if sender is None else sender
+        self.events = []
 
-    def post(self, action, text, domain=None, **message):
-        tracker = {
-            "sender_id": self.sender,
-            "slots": {},
-            "latest_message": {"text": text, "message_id": uuid.uuid4().hex} | message,
-            "events": [{"event": "user", "text": text, "input_channel": self.channel}],
-        }
+    def post(self, action, text, domain=None, timestamp=None, **message):
+        """Every call has all the past events, and each of them has its metadata twice."""
+        message = {"text": text, "message_id": uuid.uuid4().hex} | message
+        event = {"event": "user", "timestamp": timestamp or time.time(), "input_channel": self.channel}
+        self.events.append(event | message | {"parse_data": message})
+        tracker = {"sender_id": self.sender, "slots": {}, "latest_message": message, "events": self.events}
         call = {"next_action": action, "sender_id": self.sender, "tracker": tracker, "domain": domain or {}}
         return self.http.post("/webhook", json=call | {"version": "3.6.21"}).raise_for_status().json()
 
@@ -28,6 +29,7 @@ class Chat:
         result = self.post(f"action_knowqa_{action}", text, **message)
         self.slots = {event["name"]: event["value"] for event in result["events"]}
         (response,) = result["responses"]
+        self.buttons = {button["title"]: button["payload"] for button in response["buttons"]}
         return response["text"]
 
 

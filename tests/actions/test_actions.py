@@ -2,6 +2,8 @@
 
 import base64
 import socket
+import threading
+from datetime import UTC, datetime
 
 import psutil
 import pytest
@@ -14,12 +16,14 @@ from tests.service import servers
 pytest.importorskip("rasa_sdk", reason='rasa-sdk is not installed (pip install ".[all]")')
 
 ACTIONS = {f"action_knowqa_{name}" for name in ("answer", "remember", "upload", "documents", "forget")}
+CHANNELS = "slack,telegram,portal,a,a:b,hangouts,mattermost,webexteams"
 NOT_PRIVATE = "I can't keep anything"
+DONT_KNOW = "I don't know. My admin sees the questions that I cannot answer."
 
 
 @pytest.fixture(scope="module")
 def http(service):
-    settings = service[0] | {"rasa_authenticated_channels": "slack,telegram,portal,a,a:b", "rasa_max_upload_mb": 1}
+    settings = service[0] | {"rasa_authenticated_channels": CHANNELS, "rasa_max_upload_mb": 1}
     with action_server("actions", settings=settings) as http:
         yield http
 
@@ -48,8 +52,8 @@ def test_an_answer_is_cited_and_sets_the_slots_and_no_answer_resets_them(chat):
     assert (chat.slots["knowqa_found"], chat.slots["knowqa_source"]) == (True, "fees.md, Fees, library help desk")
     assert "35 euros" in chat.slots["knowqa_answer"]
     assert isinstance(chat.slots["knowqa_confidence"], float) and isinstance(chat.slots["knowqa_unsure"], bool)
-    for question in (UNKNOWN, None):
-        assert chat("answer", question) == "I don't know."
+    for question, reply in ((UNKNOWN, DONT_KNOW), (None, "I don't know.")):
+        assert chat("answer", question) == reply
         assert list(chat.slots.values()) == [False, None, 0, None, False]
 
 
@@ -71,11 +75,11 @@ def test_private_memories_are_apart(http, service):
     service[1].memory("telegram:42").tell(SHED)
     for channel, sender in (("telegram", "42"), ("portal", "42"), ("a", "b:c")):
         chat = Chat(http, channel, sender)
-        assert chat("answer", KEY) == "I don't know."
+        assert chat("answer", KEY) == DONT_KNOW
         chat("remember", DRAWER)
         assert "blue drawer" in chat("answer", KEY)
     for channel, sender in (("telegram", "43"), ("slack", "42"), ("a:b", "c"), ("rest", "42")):
-        assert Chat(http, channel, sender)("answer", KEY) == "I don't know."
+        assert Chat(http, channel, sender)("answer", KEY) == DONT_KNOW
     assert texts(service[1].memory("telegram:42")) == [SHED]
 
 
@@ -83,6 +87,7 @@ def test_private_memories_are_apart(http, service):
     ("channel", "sender"),
     [
         *((channel, "help desk") for channel in ("rest", "socketio", "facebook", "homemade", None)),
+        ("mattermost", "in a room that is not named"),
         ("slack", "default"),
         ("portal", "default"),
         ("slack", ""),
@@ -96,11 +101,70 @@ def test_a_sender_who_is_not_authenticated_only_reads_libraries(http, channel, s
     assert chat("documents") == "I answer from:\n• fees.md (help desk)"
 
 
+@pytest.mark.parametrize(
+    ("channel", "field", "rooms"),
+    [("slack", "out_channel", ("D01", "C01", "G01")), ("hangouts", "room", (None, "Team", "Family"))],
+)
+def test_what_is_told_in_one_room_is_not_quoted_in_another(http, channel, field, rooms):
+    chat, (direct, public, other) = Chat(http, channel), ({"metadata": {field: room}} for room in rooms)
+    chat("remember", DRAWER, **direct)
+    chat("upload", metadata=direct["metadata"] | {"file": {"name": "diary.txt", "text": DRAWER}})
+    assert chat("answer", KEY, **public) == DONT_KNOW and "diary" not in chat("documents", **public)
+    assert "found nothing" in chat("forget", "forget the spare key", **public)
+    chat("remember", SHED, **public)
+    assert "shed" in chat("answer", KEY, **public) and chat("answer", KEY, **other) == DONT_KNOW
+    chat("forget", "forget everything", **public)
+    assert "blue drawer" in chat("answer", KEY, **direct)
+
+
+def test_a_direct_message_on_slack_has_the_senders_own_memory(chat, memory):
+    chat("remember", DRAWER, metadata={"out_channel": "D01"})
+    assert texts(memory) == [DRAWER]
+
+
+@pytest.mark.parametrize(("channel", "sender"), [("telegram", "-10042"), ("webexteams", "room")])
+def test_no_member_of_a_group_removes_what_it_holds(http, channel, sender):
+    chat, file = Chat(http, channel, sender), {"name": "notes.txt", "text": "Tea is at five."}
+    chat("remember", DRAWER)
+    chat("upload", metadata={"file": file})
+    for text in ("forget everything", "forget that", "forget notes.txt"):
+        assert "only my admin" in chat("forget", text)
+    assert "only my admin" in chat("upload", metadata={"file": file | {"text": "No tea.", "replace": True}})
+    assert "blue drawer" in chat("answer", KEY) and "five" in chat("answer", "When is tea?")
+
+
+def test_a_fact_has_the_time_of_its_event(chat, memory):
+    said = datetime(2024, 3, 1, 12, tzinfo=UTC)
+    chat("remember", DRAWER, timestamp=said.timestamp())
+    assert [fact.told_at for fact in memory.facts()] == [said]
+
+
+def test_a_message_that_may_be_a_fact_is_stored_only_by_its_save_button(chat, memory):
+    said = datetime(2024, 3, 1, 12, tzinfo=UTC)
+    assert "The closest passages" in chat("answer", "The cat is called Miso.", timestamp=said.timestamp())
+    payload = chat.buttons["Save"]
+    chat("answer", FEE)
+    assert chat.buttons == {} and texts(memory) == [] and len(payload.encode()) <= 64
+    for _ in range(2):
+        assert chat("remember", payload) == "I'll remember that."
+    assert [(fact.text, fact.told_at) for fact in memory.facts()] == [("The cat is called Miso.", said)]
+    assert Chat(chat.http)("remember", payload) == "What should I remember?"
+
+
+def test_save_is_not_offered_where_it_cannot_work(chat):
+    chat("answer", DRAWER, domain={"intents": ["greet"]})
+    assert chat.buttons == {}
+    chat("answer", DRAWER, domain={"intents": [{"remember": {"use_entities": True}}]})
+    assert "Save" in chat.buttons
+    (anonymous := Chat(chat.http, "rest"))("answer", DRAWER)
+    assert anonymous.buttons == {}
+
+
 def test_by_default_no_channel_reaches_a_private_memory(service, memory, chat):
     chat("remember", DRAWER)
     with action_server("actions", settings=service[0]) as http:
         claimant = Chat(http, chat.channel, chat.sender)
-        assert claimant("answer", KEY) == "I don't know."
+        assert claimant("answer", KEY) == DONT_KNOW
         assert NOT_PRIVATE in claimant("forget", "forget everything")
         assert "35 euros" in claimant("answer", FEE)
     assert texts(memory) == [DRAWER]
@@ -120,7 +184,7 @@ def test_a_file_is_learned_listed_and_forgotten(chat):
     assert chat("documents") == "I answer from:\n• keys.pdf\n• fees.md (help desk)"
     assert "found nothing" in chat("forget", "forget fees.md")
     assert chat("forget", "Forget keys.pdf") == "I forgot: keys.pdf"
-    assert chat("answer", KEY) == "I don't know."
+    assert chat("answer", KEY) == DONT_KNOW
 
 
 @pytest.mark.parametrize(
@@ -136,6 +200,31 @@ def test_a_file_is_learned_listed_and_forgotten(chat):
 def test_a_bad_upload_gets_a_plain_reply(chat, memory, file, reply):
     assert reply in chat("upload", metadata={"file": file})
     assert memory.documents() == []
+
+
+def test_a_conversation_outlives_files_that_rasa_keeps_sending(chat):
+    for number in range(2):
+        file = {"name": f"{number}.txt", "text": "x" * 25_000_000}
+        assert "over the limit" in chat("upload", metadata={"file": file})
+    assert "35 euros" in chat("answer", FEE)
+
+
+def test_a_slow_file_is_said_to_be_under_way_and_holds_up_no_answer(service, memory, chat, monkeypatch):
+    add, gate = type(memory).add_bytes, threading.Event()
+    monkeypatch.setattr(type(memory), "add_bytes", lambda *args, **options: gate.wait(120) and add(*args, **options))
+    settings = service[0] | {"rasa_authenticated_channels": "slack", "rasa_upload_wait_seconds": 0.01}
+    with action_server("actions", settings=settings) as http:
+        slow = Chat(http, sender=chat.sender)
+        assert "still reading a.txt" in slow("upload", metadata={"file": {"name": "a.txt", "text": DRAWER}})
+        assert "35 euros" in slow("answer", FEE)
+        gate.set()
+        servers.wait_until(lambda: "a.txt" in slow("documents"))
+
+
+def test_a_chat_export_is_reported_by_its_messages(chat):
+    export = "01/03/2024, 09:00 - Anna: The key is in the shed.\n13/03/2024, 09:05 - Ben: Thanks.\n"
+    reply = chat("upload", metadata={"file": {"name": "chat.txt", "text": export}})
+    assert reply == "I've read the chat history in chat.txt. New messages: 2."
 
 
 def test_an_address_is_not_fetched(chat):

@@ -1,6 +1,8 @@
 """A conversation with the example assistant, through real Rasa."""
 
+import base64
 import os
+import re
 import shutil
 
 import httpx
@@ -24,9 +26,12 @@ def test_a_conversation(service, tmp_path, monkeypatch):
     endpoints = folder / "endpoints.yml"
     endpoints.write_text(endpoints.read_text().replace("5055", str(actions_port)))
 
+    payloads = []
+
     def say(message, sender="anna", **more):
         body = {"sender": sender, "message": message} | more
         replies = httpx.post(f"http://127.0.0.1:{port}/webhooks/rest/webhook", json=body, timeout=120, trust_env=False)
+        payloads[:] = [button["payload"] for reply in replies.json() for button in reply.get("buttons", [])]
         return " | ".join(reply["text"] for reply in replies.json())
 
     def trusting(channel):
@@ -37,8 +42,8 @@ def test_a_conversation(service, tmp_path, monkeypatch):
             servers.wait_until(lambda: servers.answers(f"http://127.0.0.1:{port}/", server), 300)
             assert say("hello") == "Hello! Ask me about the handbook."
             assert "“Membership costs 35 euros a month.” — fees.md, Fees" in say(FEE)
-            assert say(UNKNOWN) == "I don't know. | Let me pass you to a colleague."
-            assert say(UNKNOWN) == "I don't know. | Let me pass you to a colleague."
+            for _ in range(2):
+                assert re.fullmatch(r"I don't know\..* \| Let me pass you to a colleague\.", say(UNKNOWN))
             assert "colleague" not in say(FEE)
             assert "can't keep anything" in say(f"Remember that {DRAWER}")
         with action_server("actions", settings=trusting("slack"), port=actions_port):
@@ -53,3 +58,10 @@ def test_a_conversation(service, tmp_path, monkeypatch):
             assert "notes.txt" in say("list documents")
             assert say("Please forget the spare key") == f"I forgot: {DRAWER}"
             assert "drawer" not in say(KEY)
+            say("The cat is called Miso.")
+            assert say(payloads[0]) == "I'll remember that."
+            assert "Miso" in say("What is the cat called?")
+            for number in range(3):
+                page = f"<html><body><p>Crate {number} is blue.</p><!--{' ' * 19_000_000}--></body></html>"
+                file = {"name": f"{number}.html", "content": base64.b64encode(page.encode()).decode()}
+                assert say("/upload", metadata={"file": file}) == f"I've read {number}.html."

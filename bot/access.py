@@ -1,7 +1,8 @@
-"""Who owns the bot, which chats it serves, and how much a guest may use it."""
+"""Who owns the bot, which chats it serves, whom it listens to there, and how much a guest may use it."""
 
 import hmac
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
@@ -84,8 +85,27 @@ class Access:
     def decide(self, chat: Chat, approved: bool) -> None:
         self._engine.save_chat(replace(chat, access="approved" if approved else "denied"))
 
+    def listen(self, chat_id: int, memory: str | None) -> None:
+        """The memory is noted with the chat, so that updates are screened while the engine is down too."""
+        self._store.put(f"listening in {chat_id}", memory or "")
+
+    def listens(self, chat_id: int) -> str | None:
+        """The memory that a group's own talk goes to, if any."""
+        return self._store.get(f"listening in {chat_id}") or None
+
+    def overhears(self, chat_id: int, senders: Iterable[str]) -> bool:
+        memory = self.listens(chat_id)
+        return memory is not None and not self.opted_out(memory, senders)
+
+    def opt_out(self, memory: str, sender: str, out: bool) -> None:
+        self._store.put(f"{sender} opted out of {memory}", "yes" if out else "")
+
+    def opted_out(self, memory: str, senders: Iterable[str]) -> bool:
+        return any(self._store.get(f"{sender} opted out of {memory}") for sender in senders)
+
     def follow_upgrade(self, old_id: int, new_id: int) -> None:
         """Telegram announces an upgrade in both chats, in either order."""
         old, new = self.find(old_id), self.find(new_id)
         if old and not (new and new.memory == old.memory):
+            self.listen(new_id, self.listens(old_id))
             self._engine.save_chat(replace(old, id=f"{PREFIX}{new_id}"))

@@ -69,7 +69,7 @@ async def _decide(turn: Turn, chat_id: int, approved: bool, language: str) -> Ch
     if approved and chat.access != "approved":
         reply = Reply(turn.services.bot, telegram_id(chat), language)
         with suppress(Forbidden, BadRequest, ChatMigrated):  # the bot was blocked or removed meanwhile
-            await reply.send(f"{reply.word(w.LET_IN)}\n\n{await welcome.introduction(reply)}")
+            await reply.send(f"{reply.word(w.LET_IN)}\n\n{await welcome.introduction(turn.services, reply)}")
     return chat
 
 

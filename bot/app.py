@@ -6,8 +6,8 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
-from telegram import Bot
-from telegram.error import InvalidToken
+from telegram import Bot, BotCommandScopeAllGroupChats
+from telegram.error import EndPointNotFound, InvalidToken
 
 from bot import intake
 from bot import wording as w
@@ -66,9 +66,12 @@ async def serve(settings: BotSettings, engine: Engine, database: Database) -> No
         async with make_bot(settings) as bot:
             store = TelegramStore(database, bot.id)
             await _run(Services(bot, engine, store, settings, Access(engine, store, settings), transcriber, readers))
-    except InvalidToken:
+    except (InvalidToken, EndPointNotFound) as error:  # the library reports a refused poll as the second
+        if "Unauthorized" not in str(error.__cause__ or error):
+            raise InvalidSettings("No Bot API server answers at KNOWQA_TELEGRAM_API_URL. Check it.") from None
         raise InvalidSettings(
-            "Telegram does not know this token. Copy it from @BotFather into KNOWQA_TELEGRAM_TOKEN."
+            "Telegram does not know this token: it is mistyped or revoked. "
+            "Copy the current one from @BotFather into KNOWQA_TELEGRAM_TOKEN."
         ) from None
     finally:
         for threads in (readers, transcriber.thread):
@@ -76,7 +79,7 @@ async def serve(settings: BotSettings, engine: Engine, database: Database) -> No
 
 
 async def _run(services: Services) -> None:
-    bot, settings = services.bot, services.settings
+    bot = services.bot
     await _register_menu(bot)
     try:
         await asyncio.to_thread(services.engine.warm_up)
@@ -88,15 +91,23 @@ async def _run(services: Services) -> None:
 
     inbox = Inbox(bot, services.store, Screen(services), Router(services))
     scrubber = asyncio.create_task(inbox.keep_scrubbed())
+    taking = asyncio.create_task(_take_updates(services, inbox))
     try:
-        await inbox.resume()
-        await (intake.listen(bot, inbox.accept, settings) if settings.webhook_url else intake.poll(bot, inbox.accept))
+        await asyncio.gather(taking, inbox.revoked)
     finally:
         scrubber.cancel()
+        taking.cancel()
         await inbox.close()
+
+
+async def _take_updates(services: Services, inbox: Inbox) -> None:
+    bot, settings = services.bot, services.settings
+    await inbox.resume()
+    await (intake.listen(bot, inbox.accept, settings) if settings.webhook_url else intake.poll(bot, inbox.accept))
 
 
 async def _register_menu(bot: Bot) -> None:
     for language, code in (("en", None), ("ru", "ru")):
-        menu = [(command, phrase.format(language)) for command, phrase in w.MENU.items()]
-        await bot.set_my_commands(menu, language_code=code)
+        for scope, commands in ((None, w.MENU), (BotCommandScopeAllGroupChats(), w.MENU | w.GROUP_MENU)):
+            menu = [(command, phrase.format(language)) for command, phrase in commands.items()]
+            await bot.set_my_commands(menu, scope, code)

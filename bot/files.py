@@ -1,13 +1,14 @@
 """Learns the files that people send."""
 
 import asyncio
+import logging
 from asyncio import to_thread
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from telegram import Message
+from telegram import Bot, File, Message
 from telegram.constants import FileSizeLimit
-from telegram.error import TelegramError
+from telegram.error import InvalidToken, TelegramError
 
 from bot import wording as w
 from bot.buttons import Button
@@ -23,6 +24,8 @@ from knowqa_engine.documents import MAX_FILE_BYTES
 QUIET_SECONDS = 1.0  # a file that is read sooner needs no progress message
 PROGRESS_SECONDS = 4.0  # edits count towards a group's 20 messages a minute
 LABEL_CHARS = 40
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,14 +61,28 @@ async def download(turn: Turn, upload: Upload) -> bytes:
     require_within(upload.size)
     try:
         file = await turn.services.bot.get_file(upload.file_id)
-        require_within(file.file_size)
-        data = await patiently(file.download_as_bytearray)
+    except InvalidToken:
+        raise
     except TelegramError as error:
         if "too big" in error.message:  # the limit is the server's: a local one has none
             raise Declined(w.TOO_BIG, name=upload.name, limit=FileSizeLimit.FILESIZE_DOWNLOAD // 10**6) from None
         raise Declined(w.FILE_GONE, name=upload.name) from None
+    require_within(file.file_size)
+    data = await _fetch(turn.services.bot, file, upload.name)
     require_within(len(data))
     return bytes(data)
+
+
+async def _fetch(bot: Bot, file: File, name: str) -> bytearray:
+    try:
+        return await patiently(file.download_as_bytearray)
+    except (TelegramError, OSError) as error:
+        # A local server names a path on its own disk. One that is not found here was tried as an address.
+        path = str(file.file_path).removeprefix(f"{bot.base_file_url}/")
+        if not path.startswith("/"):
+            raise Declined(w.FILE_GONE, name=name) from None
+        log.error("Cannot read %s (%s). Give the bot the Bot API server's folder, at the same path.", path, error)
+        raise Declined(w.NO_SHARED_DISK, name=name) from None
 
 
 async def learn(turn: Turn, uploads: list[Upload]) -> None:
@@ -145,8 +162,12 @@ class _Lesson:
         return added
 
     def _report(self, name: str, added: AddedDocument) -> None:
-        phrase = w.ALREADY_KNOWN if added.already_stored and not self._turn.repeated else w.LEARNED
-        self.lines.append(self._word(phrase, name=name, size=size_of(added, self._turn.reply.language)))
+        if added.already_stored and not self._turn.repeated:
+            phrase = w.ALREADY_KNOWN
+        else:
+            phrase = w.LEARNED if added.messages is None else w.LEARNED_CHAT
+        size = size_of(added, self._turn.reply.language)
+        self.lines.append(self._word(phrase, name=name, size=size, count=added.messages))
         self.lines += [self._word(w.WARNING, text=warning) for warning in added.warnings]
         if added.earlier_versions:
             self.lines.append(self._word(w.EARLIER_KEPT))

@@ -1,24 +1,28 @@
 """Stores updates, then applies them: chats side by side, each in order, each update until it is done."""
 
 import asyncio
+import hmac
 import json
 import logging
 import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import count, takewhile
 from typing import Any, TypeVar
 
 from telegram import Bot, Update
+from telegram.error import InvalidToken
 
 from bot.client import pause_after
+from bot.incoming import fact_key
+from bot.plain import text_of
 from bot.router import Router
 from bot.screening import Screen
 from knowqa_engine import DatabaseUnavailable
-from knowqa_engine.store.telegram import TelegramStore
+from knowqa_engine.store.telegram import TelegramStore, Version
 
 ALBUM_SECONDS = 1.0  # nothing marks an album's last file, so it is complete when no more arrive
 SCRUB_SECONDS = 1.0
@@ -56,6 +60,7 @@ class Inbox:
         self._writer = ThreadPoolExecutor(1, "inbox")  # its own, so that storing never queues behind questions
         self._suspects = asyncio.Lock()
         self._dropped = asyncio.Event()
+        self.revoked: asyncio.Future[None] = asyncio.Future()  # fails when Telegram no longer takes the token
 
     async def resume(self) -> None:
         for stored in await self._sql(self._store.pending):
@@ -69,14 +74,16 @@ class Inbox:
         """When this returns, the updates that are meant for the bot are on disk."""
         if wanted := {update.update_id: update for fields in batch for update in await self._select(fields)}:
             payloads = {update_id: update.to_json() for update_id, update in wanted.items()}
-            for update_id, id in (await self._sql(self._store.receive, payloads)).items():
+            versions = {update_id: self._version(update) for update_id, update in wanted.items()}
+            for update_id, id in (await self._sql(self._store.receive, payloads, versions)).items():
                 self._enqueue(_Job(id, wanted[update_id]))
 
     async def keep_scrubbed(self) -> None:
         """Dropped text stays in SQLite's log until the log is emptied."""
         while await self._dropped.wait():
             self._dropped.clear()
-            await self._persist(self._store.scrub)
+            with suppress(DatabaseUnavailable):  # the next update tries again
+                await asyncio.to_thread(self._store.scrub)
             await asyncio.sleep(SCRUB_SECONDS)
 
     async def close(self) -> None:
@@ -92,9 +99,18 @@ class Inbox:
     async def _select(self, fields: dict[str, Any]) -> list[Update]:
         try:
             return await self._screen.select(Update.de_json(fields, self._bot))
+        except DatabaseUnavailable:
+            raise
         except Exception:  # Telegram would send it again and again
             log.exception("Update %s is malformed, and is skipped.", fields["update_id"])
             return []
+
+    def _version(self, update: Update) -> Version | None:
+        """The digest is keyed with the token, so that the database alone gives away no words."""
+        if not (message := update.message or update.edited_message):
+            return None
+        words = text_of(message).encode(errors="replace")
+        return Version(fact_key(message), hmac.digest(self._bot.token.encode(), words, "sha256")[:8].hex())
 
     def _enqueue(self, job: _Job) -> None:
         assert job.update.effective_chat
@@ -110,7 +126,12 @@ class Inbox:
         lane = self._lanes[chat_id]
         while lane:
             jobs = await _next_jobs(lane)
-            await self._apply(jobs[0], [job.update for job in jobs])
+            try:
+                await self._apply(jobs[0], [job.update for job in jobs])
+            except InvalidToken as error:  # the lane stays stored for a start with the new token
+                if not self.revoked.done():
+                    self.revoked.set_exception(error)
+                return
             await self._persist(self._store.finish, [job.id for job in jobs])
             self._dropped.set()
         del self._lanes[chat_id]
@@ -120,7 +141,7 @@ class Inbox:
             await self._router.apply(updates, repeated=False)
         elif first.restarts >= MAX_RESTARTS:
             log.error("Update %s was under way at %s crashes, and is given up.", first.update.update_id, MAX_RESTARTS)
-            await self._router.give_up(first.update)
+            await self._router.give_up(updates)
         else:
             if suspect := first.restarts >= SUSPECT_RESTARTS:
                 await asyncio.sleep(pause_after(first.restarts - 1))

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import telegram
 from telegram import Chat, Message, User
 
+from bot.plain import text_of
+from knowqa_engine import intent_of
+
 MAX_NAME_CHARS = 200
+SHORT_REPLY_WORDS = 12
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+|$)")
 
@@ -22,6 +27,11 @@ class Sender:
         name = who.full_name if isinstance(who, User) else who.effective_name
         return cls(str(who.id), " ".join((name or "").split())[:MAX_NAME_CHARS] or str(who.id))
 
+    @property
+    def author(self) -> str:
+        """As the engine knows the author of a message in a Telegram export too."""
+        return f"telegram:{self.id}"
+
 
 @dataclass(frozen=True)
 class Words:
@@ -33,7 +43,7 @@ class Words:
 
 
 def words_of(message: Message, username: str) -> Words:
-    text = (message.text or message.caption or "").strip()
+    text = text_of(message)
     if message.forward_origin:  # someone else's words give no orders
         return Words(text)
     if (command := _COMMAND.match(text)) and (command[2] or username).lower() == username.lower():
@@ -43,7 +53,7 @@ def words_of(message: Message, username: str) -> Words:
 
 
 def is_for_another_bot(message: Message, username: str) -> bool:
-    command = _COMMAND.match(message.text or message.caption or "")
+    command = _COMMAND.match(text_of(message))
     return bool(command and command[2] and command[2].lower() != username.lower())
 
 
@@ -69,10 +79,34 @@ def author_of(message: Message) -> Sender:
     return sender_of(message)
 
 
+def speakers_of(message: Message) -> set[str]:
+    """The ids of its sender and of the one who first wrote it."""
+    return {sender_of(message).id, author_of(message).id}
+
+
+def said_at(message: Message) -> datetime:
+    return (message.forward_origin or message).date
+
+
 def replied_to(message: Message) -> Message | None:
     target = message.reply_to_message
     # Every message in a topic looks like a reply to the topic's first one.
     return None if target is None or target.forum_topic_created else target
+
+
+def prompt_answered_by(message: Message) -> str:
+    """The text of the bot's message that this one replies to, or nothing."""
+    target = replied_to(message)
+    return (target.text or "") if target and is_from(target, message.get_bot().id) else ""
+
+
+def question_answered_by(message: Message, text: str) -> Message | None:
+    """A person's question, if `text` is a short reply to it and does not ask back."""
+    bot, target = message.get_bot(), replied_to(message)
+    if not target or is_from(target, bot.id) or text.endswith("?") or len(text.split()) > SHORT_REPLY_WORDS:
+        return None
+    asked = words_of(target, bot.username)
+    return target if asked.command in (None, "ask") and intent_of(asked.text) == "question" else None
 
 
 def is_from(message: Message | None, user_id: int) -> bool:
@@ -80,4 +114,5 @@ def is_from(message: Message | None, user_id: int) -> bool:
 
 
 def fact_key(message: Message) -> str:
-    return f"telegram:{message.chat_id}:{message.message_id}"
+    """Each bot numbers a chat's messages from the start."""
+    return f"telegram:{message.get_bot().id}:{message.chat_id}:{message.message_id}"

@@ -3,7 +3,7 @@
 import zlib
 from asyncio import to_thread
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import cast, get_args
 
 from telegram import Message
@@ -18,14 +18,16 @@ from knowqa_engine import Answer, Pipeline
 HEARD = "🎤 "  # starts the bot's message with a voice note's words
 
 
+@dataclass(frozen=True)
+class Asked:
+    question: str
+    source: Message  # holds the question
+    asker: str  # a sender's id
+    answer: Answer
+
+
 async def answer(turn: Turn, question: str, source: Message) -> None:
-    """Replies to `source`, the message that holds the question: the buttons find it there again."""
-    found = await _ask(turn, question, turn.name)
-    args = (turn.sender.id, _fingerprint(found))
-    buttons = [turn.button(w.WHY, "why", *args)] if found.text else []
-    if found.alternatives:
-        buttons.append(turn.button(w.OTHERS, "others", *args))
-    await replace(turn.reply, message_id=source.message_id).send(answers.render(found, turn.reply.language), [buttons])
+    await _show(turn, Asked(question, source, turn.sender.id, await _ask(turn, question, turn.name)))
 
 
 async def ask_command(turn: Turn, text: str) -> None:
@@ -33,7 +35,7 @@ async def ask_command(turn: Turn, text: str) -> None:
     if source and (question := text or question_in(turn, source)):
         await answer(turn, question, source)
     else:
-        await turn.reply.prompt(w.ASK_PROMPT)
+        await turn.reply.prompt(turn.reply.word(w.ASK_PROMPT))
 
 
 async def press_why(turn: Turn, asker: str, fingerprint: str) -> None:
@@ -52,16 +54,36 @@ async def pipeline_command(turn: Turn, choice: str) -> None:
     await turn.reply.show(turn.reply.word(w.PIPELINE, name=current), [buttons])
 
 
-async def _revisit(turn: Turn, asker: str, fingerprint: str, render: Callable[[Answer, str], list[Span]]) -> None:
-    """Asks again instead of keeping answers: the buttons outlive a restart and never show what has been removed."""
+async def ask_again(turn: Turn, asker: str, fingerprint: str) -> Asked | None:
+    """The answer whose button was pressed. If it has changed, the new one is shown instead.
+
+    Answers are not kept, so their buttons outlive a restart and never show what has been removed.
+    """
     source = replied_to(turn.message) if turn.messages else None
     if not (source and (question := question_in(turn, source))):
         raise Declined(w.QUESTION_GONE)
-    found, language = await _ask(turn, question, await turn.name_of(Sender(asker, asker))), turn.reply.language
-    if _fingerprint(found) == fingerprint:
-        await turn.reply.send(render(found, language))
-    else:
-        await turn.reply.send([Span(f"{w.CHANGED.format(language)}\n"), *answers.render(found, language)])
+    asked = Asked(question, source, asker, await _ask(turn, question, await turn.name_of(Sender(asker, asker))))
+    if _fingerprint(asked.answer) == fingerprint:
+        return asked
+    await _show(turn, asked, Span(f"{turn.reply.word(w.CHANGED)}\n"))
+    return None
+
+
+async def _revisit(turn: Turn, asker: str, fingerprint: str, render: Callable[[Answer, str], list[Span]]) -> None:
+    if asked := await ask_again(turn, asker, fingerprint):
+        await turn.reply.send(render(asked.answer, turn.reply.language))
+
+
+async def _show(turn: Turn, asked: Asked, *preface: Span) -> None:
+    """Replies to the message that holds the question: the buttons find it there again."""
+    found = asked.answer
+    offered = ((w.WHY, "why", found.text), (w.OTHERS, "others", found.alternatives), (w.WRONG, "wrong", found.text))
+    buttons = [turn.button(label, action, asked.asker, _fingerprint(found)) for label, action, fits in offered if fits]
+    spans = [*preface, *answers.render(found, turn.reply.language)]
+    libraries = [] if found.text else await to_thread(turn.memory.libraries)
+    if libraries:
+        spans.append(Span(f"\n\n{turn.reply.word(w.REACHES_ADMIN)}"))
+    await replace(turn.reply, message_id=asked.source.message_id).send(spans, [buttons])
 
 
 async def _ask(turn: Turn, question: str, asker: str) -> Answer:

@@ -20,6 +20,7 @@ class Reply:
     topic: int | None = None
     message_id: int | None = None  # what is replied to; for a pressed button, the message that has it
     press: CallbackQuery | None = None  # until it is answered
+    unasked: bool = False  # the message was for the group, which is not to be bothered with the bot's failures
 
     @classmethod
     def to(cls, update: Update, bot: Bot) -> "Reply":
@@ -69,9 +70,10 @@ class Reply:
             with suppress(BadRequest):  # after a restart it is too late
                 await self.bot.answer_callback_query(press.id, alert, show_alert=bool(alert))
 
-    async def prompt(self, phrase: Phrase) -> None:
+    async def prompt(self, text: str) -> None:
         """The user's next message is a reply, which reaches the bot under privacy mode too."""
-        await self.bot.send_message(text=self.word(phrase), reply_markup=ForceReply(selective=True), **self._place())
+        (html,) = to_messages(text)
+        await self.bot.send_message(text=html, reply_markup=ForceReply(selective=True), **self._place())
 
     async def send_file(self, data: bytes, name: str) -> None:
         await self.bot.send_document(document=data, filename=name, **self._place())

@@ -3,15 +3,17 @@
 import logging
 from asyncio import sleep, to_thread
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
-from telegram import ChatMember, Message, Update
-from telegram.error import Forbidden
+from telegram import Bot, ChatMember, Message, Update
+from telegram.error import Forbidden, InvalidToken
 
-from bot import admin, buttons, contents, files, questions, talk, welcome
+from bot import admin, buttons, clock, contents, correcting, files, listening, questions, talk, welcome
 from bot import wording as w
 from bot.access import RateLimit, Standing
-from bot.incoming import Sender, Words, lead_of, sender_of, words_of
+from bot.incoming import Sender, Words, is_for_another_bot, is_from, lead_of, replied_to, sender_of, words_of
 from bot.outage import OUTAGES, wait_until_up
+from bot.plain import is_typed
 from bot.reply import Reply
 from bot.turn import Declined, Services, Turn
 from knowqa_engine import Chat, KnowqaError
@@ -36,6 +38,10 @@ COMMANDS: dict[str, Handler] = {
     "forget": contents.forget_command,
     "export": contents.export_command,
     "pipeline": questions.pipeline_command,
+    "timezone": clock.timezone_command,
+    "listen": listening.listen_command,
+    "optout": listening.optout_command,
+    "optin": listening.optin_command,
     "chats": admin.chats_command,
     "library": admin.library_command,
     "attach": admin.attach_command,
@@ -50,6 +56,9 @@ PRESSES: dict[str, Handler] = ADMIN_PRESSES | {
     "why": questions.press_why,
     "others": questions.press_others,
     "pipeline": questions.pipeline_command,
+    "wrong": correcting.press_wrong,
+    "save": talk.press_save,
+    "mine": contents.press_mine,
     "replace": files.press_replace,
     "undo": contents.press_undo,
     "docs": contents.press_docs,
@@ -71,24 +80,33 @@ class Router:
         self._notices = RateLimit(NOTICES_A_MINUTE)
 
     async def apply(self, updates: list[Update], repeated: bool) -> None:
-        """Applies one update or one album. It raises nothing: when it returns, the updates are done with."""
-        reply = Reply.to(updates[0], self._services.bot)
+        """Applies one update or one album. When it returns, they are done with. Only a revoked token is raised."""
+        reply = self._reply_to(updates)
         try:
             await self._apply_or_explain(updates, reply, repeated)
             await reply.acknowledge()
+        except InvalidToken:
+            raise
         except Forbidden:
             log.info("The bot may no longer write to chat %s.", reply.chat_id)
         except Exception:
             log.exception("Update %s failed.", updates[0].update_id)
             await self._report(reply, w.FAILED)
 
-    async def give_up(self, update: Update) -> None:
-        await self._report(Reply.to(update, self._services.bot), w.FAILED)
+    async def give_up(self, updates: list[Update]) -> None:
+        await self._report(self._reply_to(updates), w.FAILED)
+
+    def _reply_to(self, updates: list[Update]) -> Reply:
+        bot = self._services.bot
+        messages = [message for each in updates if (message := each.message or each.edited_message)]
+        unasked = bool(messages) and not any(is_addressed(each, bot) for each in messages)
+        return replace(Reply.to(updates[0], bot), unasked=unasked)
 
     @staticmethod
     async def _report(reply: Reply, phrase: w.Phrase) -> None:
         try:
-            await reply.notify(phrase)
+            if not reply.unasked:
+                await reply.notify(phrase)
         except Exception as error:
             log.warning("Cannot tell chat %s about a failure: %s", reply.chat_id, error)
 
@@ -108,6 +126,8 @@ class Router:
             except Declined as declined:
                 await reply.notify(declined.phrase, **declined.values)
             except KnowqaError as error:
+                if reply.unasked:
+                    raise
                 await reply.say(w.REFUSED, reason=error)
             return
 
@@ -139,12 +159,12 @@ class Router:
         ):
             return
         if member is None:
-            if not update.edited_message:
+            if not (update.edited_message or reply.unasked):
                 await self._notice(reply, w.BAD_CODE if words.command == "claim" else w.CLOSED)
                 await welcome.ask_owner(services, chat, reply.language)
             return
         reply.language = member.language or reply.language
-        if standing == "guest" and not repeated and not await self._guests.allows(reply.chat_id):
+        if standing == "guest" and not (repeated or reply.unasked) and not await self._guests.allows(reply.chat_id):
             await self._notice(reply, w.SLOW_DOWN)
             return
         memory = services.engine.memory(chat.memory)
@@ -165,11 +185,28 @@ class Router:
             await reply.notify(phrase, id=reply.chat_id)
 
 
+def is_addressed(message: Message, bot: Bot) -> bool:
+    if message.migrate_to_chat_id or message.migrate_from_chat_id:
+        return True
+    if not (is_typed(message) or message.effective_attachment):  # a pin, a new member, a new title
+        return False
+    if message.chat_id > 0:
+        return True
+    if is_for_another_bot(message, bot.username):
+        return False
+    words = words_of(message, bot.username)
+    return words.names_bot or words.command in COMMANDS or is_from(replied_to(message), bot.id)
+
+
 async def _dispatch(turn: Turn, update: Update, words: Words) -> None:
     if update.callback_query:
         await _press(turn, update.callback_query.data or "")
     elif update.my_chat_member:
-        await turn.reply.send(await welcome.introduction(turn.reply))
+        await turn.reply.send(await welcome.introduction(turn.services, turn.reply))
+    elif turn.reply.unasked:
+        for each in turn.messages:  # each file of an album may have a caption
+            said = words_of(each, turn.services.bot.username)
+            await listening.overhear(replace(turn, messages=(each,)), said, is_edit=bool(update.edited_message))
     elif update.edited_message:
         await talk.edited(turn, words)
     elif words.command is None:

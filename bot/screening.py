@@ -1,12 +1,16 @@
-"""Decides which updates are meant for the bot. The rest of what a group says is never stored."""
+"""Decides which updates are meant for the bot, or are for it to overhear. The rest is never stored."""
 
 import asyncio
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 
 from telegram import Chat, Message, Update
 
-from bot.incoming import fact_key, is_for_another_bot, is_from, replied_to, words_of
-from bot.router import COMMANDS
+from bot.incoming import fact_key, replied_to, speakers_of
+from bot.listening import is_worth_hearing
+from bot.plain import text_of
+from bot.router import is_addressed
+from bot.telling import held_of
 from bot.turn import Services
 from knowqa_engine import KnowqaError
 
@@ -19,21 +23,26 @@ class Screen:
         self._services = services
         self._album_files: deque[tuple[Message, Update]] = deque(maxlen=HELD_ALBUM_FILES)
         self._targets: deque[str] = deque(maxlen=RECENT_TARGETS)  # replied to, perhaps by a /learn that still waits
+        self._thread = ThreadPoolExecutor(1, "screen")  # its own, so that taking updates never queues behind questions
 
     async def select(self, update: Update) -> list[Update]:
         """The updates to store now: none, this one, or the album that it completes."""
         if not update.effective_chat or update.effective_chat.type == Chat.CHANNEL:
             return []
+        update = _with_changed_checklist(update)
         if not (message := update.message or update.edited_message):
             return [update] if update.callback_query or update.my_chat_member else []
         if update.message and message.media_group_id and message.chat.type != Chat.PRIVATE:
-            return self._album(message, update)
-        if self._is_addressed(message):
+            if album := self._album(message, update):
+                return album
+        elif is_addressed(message, self._services.bot):
             if target := replied_to(message):
                 self._targets.append(fact_key(target))
             return [update]
-        # A message that was learned with /learn does not name the bot, but its edit corrects a fact.
-        return [update] if update.edited_message and await self._may_be_told(message) else []
+        if update.edited_message and fact_key(message) in self._targets:
+            return [update]
+        is_wanted = self._may_be_told if update.edited_message else self._is_overheard
+        return [update] if await asyncio.wrap_future(self._thread.submit(is_wanted, message)) else []
 
     def _album(self, message: Message, update: Update) -> list[Update]:
         """The caption that addresses the bot is on one file only, and may be on the last."""
@@ -43,27 +52,28 @@ class Screen:
             for file, its_update in self._album_files
             if (file.chat_id, file.media_group_id) == (message.chat_id, message.media_group_id)
         ]
-        return [each for _, each in album] if any(self._is_addressed(file) for file, _ in album) else []
+        return [each for _, each in album] if any(is_addressed(file, self._services.bot) for file, _ in album) else []
 
-    def _is_addressed(self, message: Message) -> bool:
-        if message.migrate_to_chat_id or message.migrate_from_chat_id:
+    def _is_overheard(self, message: Message) -> bool:
+        return is_worth_hearing(text_of(message)) and self._services.access.overhears(
+            message.chat_id, speakers_of(message)
+        )
+
+    def _may_be_told(self, message: Message) -> bool:
+        """A message that was overheard, or learned with /learn, does not name the bot, but its edit corrects a fact."""
+        services = self._services
+        if services.access.overhears(message.chat_id, speakers_of(message)):
             return True
-        if not (message.text or message.effective_attachment):  # a pin, a new member, a new title
-            return False
-        if message.chat.type == Chat.PRIVATE:
-            return True
-        bot = self._services.bot
-        words = words_of(message, bot.username)
-        if is_for_another_bot(message, bot.username):
-            return False
-        return words.names_bot or words.command in COMMANDS or is_from(replied_to(message), bot.id)
-
-    async def _may_be_told(self, message: Message) -> bool:
-        def is_told() -> bool:
-            chat = self._services.access.find(message.chat_id)
-            return bool(chat and self._services.engine.memory(chat.memory).facts(key=fact_key(message)))
-
         try:
-            return fact_key(message) in self._targets or await asyncio.to_thread(is_told)
+            chat = services.access.find(message.chat_id)
+            return bool(chat and held_of(message, services.engine.memory(chat.memory)))
         except KnowqaError:
             return True
+
+
+def _with_changed_checklist(update: Update) -> Update:
+    """Ticking or adding a task is told in a service message. To the memory it is an edit of the checklist."""
+    change = update.message and (update.message.checklist_tasks_done or update.message.checklist_tasks_added)
+    if change and change.checklist_message:
+        return Update(update.update_id, edited_message=change.checklist_message)
+    return update

@@ -2,32 +2,42 @@
 
 import asyncio
 import re
-from asyncio import to_thread
+from dataclasses import replace
+from datetime import UTC, datetime
 
 from telegram import Message
 
-from bot import files, questions, search, voice
+from bot import files, questions, search, telling, voice
 from bot import wording as w
-from bot.incoming import Words, author_of, fact_key, is_from, replied_to, words_of
+from bot.correcting import correction
+from bot.incoming import Words, is_from, prompt_answered_by, question_answered_by, replied_to, words_of
 from bot.markup import shorten
-from bot.quota import require_room
+from bot.plain import is_structured, is_typed
 from bot.turn import Declined, Turn
 from knowqa_engine import Fact, intent_of
 from knowqa_engine.language.detection import message_language
+from knowqa_engine.store.telegram import KEEP_IDS
 
 HEARD_CHARS = 4000
+BARE_ANSWER_WORDS = 2  # "Saturday" or "room 4" would be looked up, were it no reply to a question
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
+_VERDICT = re.compile(r"(?i)(yes|yeah|yep|no|nope|да|ага|нет|неа)\W*")
+_ADDRESS = re.compile(r"(?i)\b(https?://|www\.)\S+")
 
 
 async def converse(turn: Turn, text: str) -> None:
     """A message with no command."""
     message = turn.message
     if uploads := files.uploads_in(turn.messages):
-        await _learn_files(turn, uploads, text)
+        await files.learn(turn, uploads)
+        for each in turn.messages:
+            captioned = replace(turn, messages=(each,), reply=replace(turn.reply, message_id=each.id))
+            await _take_caption(captioned, words_of(each, turn.services.bot.username).text)
     elif _has_speech(message):
-        await _respond(turn, *await _hear(turn, message))
-    elif message.text or (text and message.forward_origin):
+        heard, transcript = await _hear(turn, message)
+        await _respond(turn, f"{heard}\n{text}".strip(), transcript)
+    elif text or is_typed(message):
         await _respond(turn, text, message)
     else:
         raise Declined(w.UNSUPPORTED)
@@ -57,58 +67,69 @@ async def remember_command(turn: Turn, text: str) -> None:
 async def learn_command(turn: Turn, text: str) -> None:
     """Takes a file or words, from its own message or from the one it replies to."""
     bot, target = turn.services.bot, replied_to(turn.message)
+    said = words_of(target, bot.username).text if target and not is_from(target, bot.id) else ""
     if uploads := files.uploads_for(turn):
-        await _learn_files(turn, uploads, text)
+        await files.learn(turn, uploads)
+        if target and not files.uploads_in(turn.messages) and intent_of(said) == "statement":
+            await _remember(turn, said, target)
+        await _take_caption(turn, text)
     elif text:
-        await _remember(turn, text, turn.message)
+        await _remember(turn, text, turn.message, to_learn=True)
     elif target and _has_speech(target):
         await _remember(turn, (await _hear(turn, target))[0], target)
-    elif target and (said := words_of(target, bot.username).text) and not is_from(target, bot.id):
-        await _remember(turn, said, target)
+    elif target and said:
+        await _remember(turn, said, target, to_learn=True)
     else:
-        await turn.reply.prompt(w.REMEMBER_PROMPT)
+        await turn.reply.prompt(turn.reply.word(w.REMEMBER_PROMPT))
+
+
+async def press_save(turn: Turn, writer: str) -> None:
+    source = replied_to(turn.message) if turn.messages else None
+    if not (source and (text := questions.question_in(turn, source))):
+        raise Declined(w.MESSAGE_GONE)
+    if writer != turn.sender.id:
+        raise Declined(w.WRITER_ONLY)
+    await _remember(turn, text, source)
 
 
 async def edited(turn: Turn, words: Words) -> None:
     """An edit corrects the message's fact, or asks its question anew. It never brings back a fact that was undone."""
-    if words.command == "search" and words.text:
-        await search.find(turn, words.text)
+    if _has_speech(turn.message) or words.command not in (None, "ask", "search", "remember", "learn"):
         return
-    if _has_speech(turn.message) or not words.text or words.command not in (None, "ask", "remember", "learn"):
-        return
-    asks = words.command == "ask" or (words.command is None and intent_of(words.text) == "question")
-    match await to_thread(turn.memory.facts, key=fact_key(turn.message)):
-        case [fact] if fact.text == words.text and not turn.repeated:
-            pass
-        case [fact] if asks and intent_of(fact.text) != "question":
-            await to_thread(turn.memory.forget, fact.id)
-            await turn.reply.say(w.FORGOTTEN)
-            await questions.answer(turn, words.text, turn.message)
-        case [fact]:
-            await require_room(turn, len(words.text) - len(fact.text))
-            await _confirm(turn, w.CORRECTED, await to_thread(turn.memory.correct, fact.id, words.text))
-        case _ if asks and (turn.reply.chat_id > 0 or words.names_bot or words.command):
-            await questions.answer(turn, words.text, turn.message)
+    text = words.text
+    intent = {"ask": "question", "search": "search", None: _intent(turn, text)}.get(words.command, "statement")
+    if old := await asyncio.to_thread(telling.held_of, turn.message, turn.memory):
+        fact = correction(turn, text) or text
+        if isinstance(old, Fact) and old.text == fact and not turn.repeated:
+            return
+        now_asks = intent == "question" and not (isinstance(old, Fact) and intent_of(old.text) == "question")
+        await telling.confirm(turn, w.CORRECTED, await telling.revise(turn, old, "" if now_asks else fact))
+        if not now_asks:
+            return
+    elif datetime.now(UTC) - turn.message.date > KEEP_IDS:
+        return  # the inbox no longer knows its words, so this may be a mere reaction
+    if text and intent in ("question", "search", "unsure"):
+        await _respond(turn, text, turn.message, intent)
 
 
-async def _learn_files(turn: Turn, uploads: list[files.Upload], caption: str) -> None:
-    """The sender's own caption only introduces the file, unless it asks. A forwarded post's caption is the post."""
-    await files.learn(turn, uploads)
-    intent = _intent(turn, caption)
-    if intent == "question":
-        await questions.answer(turn, caption, turn.message)
-    elif intent == "search":
-        await search.find(turn, caption)
-    elif intent == "statement" and turn.message.forward_origin:
-        await _remember(turn, caption, turn.message)
+async def _take_caption(turn: Turn, caption: str) -> None:
+    intent = _intent(turn, caption) if caption else "small_talk"
+    if intent == "unsure":  # often only the file's title
+        await turn.reply.send(turn.reply.word(w.SAVE_CAPTION_HOW), [[search.save_button(turn)]])
+    elif intent != "small_talk":
+        await _respond(turn, caption, turn.message, intent)
 
 
-async def _respond(turn: Turn, text: str, source: Message) -> None:
-    match _intent(turn, text):
+async def _respond(turn: Turn, text: str, source: Message, intent: str | None = None) -> None:
+    match intent or _intent(turn, text):
         case "question":
             await questions.answer(turn, text, source)
         case "search":
             await search.find(turn, text)
+        case "unsure":
+            await search.find_or_save(replace(turn, reply=replace(turn.reply, message_id=source.id)), text)
+        case "correction":
+            await telling.remember(turn, correction(turn, text) or text, turn.message, w.ANSWER_TAKEN)
         case "statement":
             await _remember(turn, text, turn.message)
         case "small_talk":
@@ -116,33 +137,33 @@ async def _respond(turn: Turn, text: str, source: Message) -> None:
 
 
 def _intent(turn: Turn, text: str) -> str:
-    target = replied_to(turn.message)
-    prompt = target.text if text and target and is_from(target, turn.services.bot.id) else None
+    if not text:
+        return "small_talk"
+    message, prompt = turn.message, prompt_answered_by(turn.message)
     if prompt in w.ASK_PROMPT.wordings:
         return "question"
     if prompt in w.SEARCH_PROMPT.wordings:
         return "search"
-    if prompt in w.REMEMBER_PROMPT.wordings:
+    if prompt in w.REMEMBER_PROMPT.wordings or message.checklist or _ADDRESS.fullmatch(text):
         return "statement"
-    # The "Any questions?" that ends a forwarded notice is not put to the bot.
-    if turn.message.forward_origin and "statement" in map(intent_of, _SENTENCE_BREAK.split(text)):
-        return "statement"
-    return intent_of(text)
+    if correction(turn, text):
+        return "correction"
+    intent = intent_of(text)
+    if message.forward_origin or is_structured(message):
+        # The "Any questions?" that ends a forwarded notice or a pasted page is not put to the bot.
+        tells = intent == "unsure" or "statement" in map(intent_of, _SENTENCE_BREAK.split(text))
+    else:
+        is_bare = intent == "question" and len(text.split()) <= BARE_ANSWER_WORDS
+        tells = bool(
+            (intent == "unsure" or is_bare or _VERDICT.fullmatch(text)) and question_answered_by(message, text)
+        )
+    return "statement" if tells else intent
 
 
-async def _remember(turn: Turn, text: str, message: Message) -> None:
-    key = fact_key(message)
-    told = await to_thread(turn.memory.facts, key=key)
-    if told and not turn.repeated:
-        raise Declined(w.ALREADY_TOLD)  # with no Undo button: it may be someone else's
-    if not told:
-        await require_room(turn, len(text))
-    speaker = await turn.name_of(author_of(message))
-    await _confirm(turn, w.REMEMBERED, await to_thread(turn.memory.tell, text, speaker, key=key))
-
-
-async def _confirm(turn: Turn, phrase: w.Phrase, fact: Fact) -> None:
-    await turn.reply.send(turn.reply.word(phrase), [[turn.button(w.UNDO, "undo", fact.id, turn.sender.id)]])
+async def _remember(turn: Turn, text: str, message: Message, to_learn: bool = False) -> None:
+    """Whoever sends an address alone, or to be learned, expects its page to be read."""
+    expects_page = _ADDRESS.search(text) if to_learn else _ADDRESS.fullmatch(text)
+    await telling.remember(turn, text, message, w.ADDRESS_KEPT if expects_page else w.REMEMBERED)
 
 
 def _has_speech(message: Message) -> bool:

@@ -5,7 +5,9 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from telegram import Bot, ChatMember, Message
+from telegram.error import BadRequest
 
+from bot import wording as w
 from bot.access import Access
 from bot.buttons import Button
 from bot.incoming import Sender, lead_of
@@ -60,13 +62,21 @@ class Turn:
             return self.name
         return (await to_thread(self.services.store.member, self.memory.name, sender.id, sender.name)).name
 
-    async def moderates(self) -> bool:
-        """Whether the sender may delete what others added."""
+    async def moderates(self) -> bool | None:
+        """Whether the sender may delete what others added, and change the chat's settings."""
         chat_id, sender_id = self.reply.chat_id, int(self.sender.id)
         if self.library or sender_id == chat_id:  # a private chat, or an anonymous admin
             return True
         return sender_id > 0 and await is_group_admin(self.services.bot, chat_id, sender_id)
 
+    async def require_moderator(self, refusal: Phrase = w.GROUP_ADMINS_ONLY) -> None:
+        if not (moderates := await self.moderates()):
+            raise Declined(w.ADMINS_HIDDEN if moderates is None else refusal)
 
-async def is_group_admin(bot: Bot, chat_id: int, user_id: int) -> bool:
-    return (await bot.get_chat_member(chat_id, user_id)).status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+
+async def is_group_admin(bot: Bot, chat_id: int, user_id: int) -> bool | None:
+    """None if Telegram will not say, as it need not to a bot that is no admin itself."""
+    try:
+        return (await bot.get_chat_member(chat_id, user_id)).status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+    except BadRequest:
+        return None

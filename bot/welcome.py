@@ -17,21 +17,27 @@ OWNER_LANGUAGE = "owner's language"
 log = logging.getLogger(__name__)
 
 
-async def introduction(reply: Reply) -> str:
-    bot = reply.bot
+async def introduction(services: Services, reply: Reply) -> str:
     if reply.chat_id > 0:
         return reply.word(w.INTRO)
-    sees_all = bot.can_read_all_group_messages or await is_group_admin(bot, reply.chat_id, bot.id)
-    how = w.GROUP_SEES_ALL if sees_all else w.GROUP_PRIVACY
-    return "\n\n".join(reply.word(phrase, bot=bot.username) for phrase in (w.GROUP_INTRO, how))
+    heard = w.LISTENING if await to_thread(services.access.listens, reply.chat_id) else w.GROUP_UNHEARD
+    how = w.GROUP_SEES_ALL if await sees_all(reply) else w.GROUP_PRIVACY
+    return "\n\n".join(reply.word(phrase, bot=reply.bot.username) for phrase in (w.GROUP_INTRO, heard, how))
+
+
+async def sees_all(reply: Reply) -> bool:
+    """Whether privacy mode lets a group's plain messages reach the bot."""
+    bot = reply.bot
+    return bool(bot.can_read_all_group_messages or await is_group_admin(bot, reply.chat_id, bot.id))
 
 
 async def help_command(turn: Turn, _: str) -> None:
     reply = turn.reply
     is_admin = reply.chat_id in await to_thread(turn.services.access.admins)
-    menu = w.MENU | (w.ADMIN_MENU if is_admin else {})
+    menu = w.MENU | (w.GROUP_MENU if reply.chat_id < 0 else {}) | (w.ADMIN_MENU if is_admin else {})
     commands = "\n".join(f"/{command} — {reply.word(phrase)}" for command, phrase in menu.items())
-    await reply.send(f"{await introduction(reply)}\n\n{commands}")
+    notes = [reply.word(w.REACHES_ADMIN)] if await to_thread(turn.memory.libraries) else []
+    await reply.send("\n\n".join([await introduction(turn.services, reply), *notes, commands]))
 
 
 async def claim(services: Services, reply: Reply, chat: Chat, code: str) -> bool:

@@ -8,11 +8,17 @@ MENU = {
     "remember": Phrase("remember a fact", "запомнить факт"),
     "learn": Phrase("learn the file or message you reply to", "изучить файл или сообщение (в ответ на него)"),
     "docs": Phrase("list and delete documents", "документы: список и удаление"),
-    "facts": Phrase("list and delete facts", "факты: список и удаление"),
+    "facts": Phrase("list and delete facts; add a word to filter", "факты: список, отбор по слову и удаление"),
     "forget": Phrase("forget one thing, or everything", "забыть что-то одно или всё"),
     "export": Phrase("get this chat's memory as a file", "выгрузить память чата в файл"),
     "pipeline": Phrase("choose how answers are found", "выбрать способ поиска ответов"),
+    "timezone": Phrase("show or set this chat's time zone", "часовой пояс чата: узнать или задать"),
     "help": Phrase("what I can do", "что я умею"),
+}
+GROUP_MENU = {
+    "listen": Phrase("remember what the group says; “off” stops it", "запоминать переписку группы; «off» выключает"),
+    "optout": Phrase("do not remember my messages", "не запоминать мои сообщения"),
+    "optin": Phrase("remember my messages again", "снова запоминать мои сообщения"),
 }
 ADMIN_MENU = {
     "chats": Phrase("approve chats, or withdraw approval", "разрешить чаты или отозвать доступ"),
@@ -31,10 +37,14 @@ INTRO = Phrase(
 GROUP_INTRO = Phrase(
     "I keep one memory for this group and answer from it. Ask with /ask@{bot}, look for passages with /search@{bot}, "
     "tell me a fact with /remember@{bot}, or reply to a file or a message with /learn@{bot}. You can also reply to my "
-    "messages. I store nothing else that is said here.",
+    "messages.",
     "Я веду для этой группы общую память и отвечаю по ней. Спрашивайте через /ask@{bot}, ищите фрагменты через "
     "/search@{bot}, сообщайте факты через /remember@{bot} или ответьте на файл или сообщение командой /learn@{bot}. "
-    "Можно и отвечать на мои сообщения. Остальную переписку я не сохраняю.",
+    "Можно и отвечать на мои сообщения.",
+)
+GROUP_UNHEARD = Phrase(
+    "I store nothing else that is said here, unless an admin turns on /listen@{bot}.",
+    "Остальную переписку я не сохраняю, пока администратор не включит /listen@{bot}.",
 )
 GROUP_PRIVACY = Phrase(
     "Privacy mode is on, so I do not see plain uploads or mentions. Make me an admin if you want those to work.",
@@ -58,6 +68,21 @@ EMPTY_MEMORY = Phrase(
 )
 WHY = Phrase("Why?", "Почему?")
 OTHERS = Phrase("Other answers", "Другие ответы")
+WRONG = Phrase("Wrong", "Неверно")
+WRONG_PROMPT = Phrase("{name}, reply with the right answer to:", "{name}, напишите в ответ, как правильно:")
+ANSWER_TAKEN = Phrase("Thank you. I have remembered the right answer.", "Спасибо. Я запомнил правильный ответ.")
+PRESS_WRONG = Phrase(
+    "I asked someone else. To correct the answer, press Wrong under it yourself.",
+    "Я спрашивал другого участника. Чтобы исправить ответ, сами нажмите под ним «Неверно».",
+)
+ASKER_ONLY = Phrase(
+    "This question is about the one who asked it, so only they can correct it. Tell me the fact with /remember.",
+    "Это вопрос о самом спросившем, и исправить ответ может только он. Сообщить факт можно через /remember.",
+)
+REACHES_ADMIN = Phrase(
+    "This chat uses a shared library, so the bot's admin sees the questions that I cannot answer.",
+    "К чату подключена общая библиотека, поэтому вопросы, на которые я не ответил, видит администратор бота.",
+)
 ALTERNATIVES = Phrase("Less likely answers:", "Менее вероятные ответы:")
 NO_ALTERNATIVES = Phrase("There are no other answers.", "Других ответов нет.")
 CHANGED = Phrase("My answer has changed since then:", "С тех пор мой ответ изменился:")
@@ -76,6 +101,19 @@ PIPELINE = Phrase(
 REMEMBERED = Phrase("Remembered.", "Запомнил.")
 ALREADY_TOLD = Phrase("I already remember that.", "Это я уже помню.")
 CORRECTED = Phrase("Corrected.", "Исправил.")
+ADDRESS_KEPT = Phrase(
+    "I have kept only the address: I do not open links. To ask about the page, send it to me as a file.",
+    "Я сохранил только адрес: ссылки я не открываю. Чтобы спрашивать о странице, пришлите её файлом.",
+)
+SAVE = Phrase("Save", "Сохранить")
+SAVE_HOW = Phrase("If you meant me to remember this, press Save.", "Если это нужно запомнить, нажмите «Сохранить».")
+SAVE_CAPTION_HOW = Phrase(
+    "To have me remember the caption too, press Save.", "Чтобы я запомнил и подпись, нажмите «Сохранить»."
+)
+MESSAGE_GONE = Phrase(
+    "I can no longer see the message. Send it again.", "Я больше не вижу сообщение. Пришлите его снова."
+)
+WRITER_ONLY = Phrase("Only the person who wrote this can save it.", "Сохранить это может только автор.")
 UNDO = Phrase("Undo", "Отменить")
 REMEMBER_PROMPT = Phrase(
     "What should I remember? Reply with a fact or a file.", "Что запомнить? Ответьте фактом или файлом."
@@ -84,6 +122,12 @@ REMEMBER_PROMPT = Phrase(
 # Files and voice
 READING = Phrase("Reading {name}…", "Читаю {name}…")
 LEARNED = Phrase("Learned {name} ({size}).", "Изучил {name} ({size}).")
+LEARNED_CHAT = Phrase(
+    "Learned the chat history in {name}. New messages: {count:,}. A later export adds only what is new; "
+    "/docs removes it.",
+    "Изучил историю чата из {name}. Новых сообщений: {count}. Следующая выгрузка добавит только новое; удалить историю "
+    "можно в /docs.",
+)
 ALREADY_KNOWN = Phrase("I already have {name} ({size}).", "{name} у меня уже есть ({size}).")
 PAGES = Phrase("{count} p.", "{count} с.")
 CHARS = Phrase("{count:,} characters", "{count} зн.")
@@ -104,6 +148,12 @@ TOO_BIG = Phrase(
 FILE_GONE = Phrase(
     "Telegram would not give me {name}. Send it again.", "Telegram не отдал мне {name}. Пришлите ещё раз."
 )
+NO_SHARED_DISK = Phrase(
+    "I cannot read {name}: the local Bot API server keeps files on a disk that I cannot read. The bot's owner must "
+    "give me that server's folder, at the same path.",
+    "Не могу прочитать {name}: локальный сервер Bot API хранит файлы на диске, который мне недоступен. Владельцу бота "
+    "нужно открыть мне папку этого сервера по тому же пути.",
+)
 UNSUPPORTED = Phrase(
     "I can read text, documents, photos of text and voice notes, but not this.",
     "Я понимаю текст, документы, фотографии текста и голосовые сообщения, а это — нет.",
@@ -119,7 +169,14 @@ DOCUMENTS = Phrase("Documents: {count}", "Документов: {count}")
 FACTS = Phrase("Facts: {count}", "Фактов: {count}")
 NO_DOCUMENTS = Phrase("No documents.", "Документов нет.")
 NO_FACTS = Phrase("No facts.", "Фактов нет.")
+NO_SUCH_FACTS = Phrase("No fact has those words.", "Фактов с такими словами нет.")
 FORGOTTEN = Phrase("Forgotten.", "Забыл.")
+FORGET_MINE = Phrase("Forget all my messages", "Забыть все мои сообщения")
+FORGET_MINE_HOW = Phrase(
+    "The button removes all your messages from my memory of this chat. This cannot be undone.",
+    "Кнопка удалит из памяти этого чата все ваши сообщения. Отменить это нельзя.",
+)
+MINE_FORGOTTEN = Phrase("{name}, I have forgotten your messages: {count}.", "{name}, я забыл ваши сообщения: {count}.")
 FORGET_HOW = Phrase(
     "To forget one thing, reply to it with /forget, or add its number, some of its words or a file's name. "
     "/docs and /facts have delete buttons too.",
@@ -145,9 +202,66 @@ GROUP_ADMINS_ONLY = Phrase(
     "Only this group's admins can delete what others added.",
     "Удалять чужое могут только администраторы группы.",
 )
+ADMINS_HIDDEN = Phrase(
+    "Only this group's admins can do that, and Telegram does not tell me who they are. "
+    "Make me an admin, then try again.",
+    "Это могут только администраторы группы, а Telegram не говорит мне, кто они. Сделайте меня администратором и "
+    "повторите.",
+)
 EXPORT_TOO_BIG = Phrase(
     "The export is too big for Telegram. The owner can export the memory {memory} on the server.",
     "Выгрузка слишком велика для Telegram. Владелец может выгрузить память {memory} на сервере.",
+)
+
+# A chat's settings
+ADMINS_SET = Phrase("Only this group's admins can change that.", "Менять это могут только администраторы группы.")
+TIMEZONE = Phrase(
+    "This chat's time zone is {zone}, where it is {now:%H:%M} now. To change it, add a zone or its city: "
+    "/timezone Europe/Berlin.",
+    "Часовой пояс этого чата — {zone}, там сейчас {now:%H:%M}. Чтобы сменить его, допишите пояс или его город "
+    "латиницей: /timezone Europe/Moscow.",
+)
+NO_TIMEZONE = Phrase(
+    "I don't know that time zone. Name one such as Europe/Berlin or America/New_York.",
+    "Такого часового пояса я не знаю. Напишите, например, Europe/Moscow или Asia/Almaty.",
+)
+GROUPS_ONLY = Phrase("That works only in a group.", "Это работает только в группе.")
+LISTEN_HOW = Phrase("Send /listen@{bot} on or /listen@{bot} off.", "Напишите /listen@{bot} on или /listen@{bot} off.")
+CANNOT_LISTEN = Phrase(
+    "Privacy mode hides this group's messages from me. Make me an admin, then send the command again.",
+    "Режим приватности скрывает от меня сообщения группы. Сделайте меня администратором и повторите команду.",
+)
+LISTENING = Phrase(
+    "I am listening: I remember the messages written in this group, without replying, and any member can ask me about "
+    "them. Telegram never tells me that a message was deleted, so to remove one, reply to it with /forget@{bot}. "
+    "With /optout@{bot} I leave out your messages and offer to forget those I have. An admin can stop me with "
+    "/listen@{bot} off.",
+    "Я слушаю: запоминаю сообщения этой группы, не отвечая на них, и любой участник может о них спросить. Telegram не "
+    "сообщает мне об удалении сообщений, поэтому, чтобы убрать одно из памяти, ответьте на него командой "
+    "/forget@{bot}. После /optout@{bot} я перестану запоминать ваши сообщения и предложу забыть прежние. "
+    "Администратор может выключить это: /listen@{bot} off.",
+)
+NOT_LISTENING = Phrase(
+    "I am not listening. What I have heard stays until you remove it: see /facts@{bot} and /forget@{bot}.",
+    "Я не слушаю. Услышанное раньше остаётся, пока вы его не удалите: см. /facts@{bot} и /forget@{bot}.",
+)
+TOO_FULL_TO_LISTEN = Phrase(
+    "This chat's memory is full, so I have stopped listening. Delete something, then send /listen@{bot} again.",
+    "Память этого чата заполнена, и я перестал слушать. Удалите что-нибудь и снова отправьте /listen@{bot}.",
+)
+OPTED_OUT = Phrase(
+    "{name}, I will remember only what you tell me yourself. /optin@{bot} takes that back. The button removes your "
+    "earlier messages for good.",
+    "{name}, я буду запоминать только то, что вы сами мне скажете. Вернуть как было: /optin@{bot}. Кнопка насовсем "
+    "удалит ваши прежние сообщения.",
+)
+OPTED_IN = Phrase(
+    "{name}, I will remember your messages whenever I listen to this group.",
+    "{name}, я буду запоминать ваши сообщения, когда слушаю эту группу.",
+)
+WITHHELD = Phrase(
+    "The writer of that message has asked me not to remember their words.",
+    "Автор этого сообщения просил не запоминать его слова.",
 )
 
 # Access
@@ -200,7 +314,10 @@ LIBRARY_HOW = Phrase(
     "вы допишете.",
 )
 NO_LIBRARY = Phrase("There is no library {name}. See /library.", "Библиотеки {name} нет. См. /library.")
-ATTACHED = Phrase("The library {name} is attached.", "Библиотека {name} подключена.")
+ATTACHED = Phrase(
+    "The library {name} is attached. The chat's unanswered questions now reach the bot's admin.",
+    "Библиотека {name} подключена. Вопросы чата, оставшиеся без ответа, теперь видит администратор бота.",
+)
 DETACHED = Phrase("The library {name} is detached.", "Библиотека {name} отключена.")
 
 # Failures

@@ -23,6 +23,8 @@ updates = sa.Table(
     sa.Column("payload", sa.Text),  # NULL once it is applied; the row stays so that a repeat is recognised
     sa.Column("restarts", sa.Integer, nullable=False),
     sa.Column("received_at", UtcTime, nullable=False),
+    sa.Column("message", sa.Text, index=True),
+    sa.Column("digest", sa.Text),
     sa.UniqueConstraint("bot_id", "update_id"),
     sa.Index(None, "received_at"),
     sqlite_autoincrement=True,
@@ -46,6 +48,12 @@ members = sa.Table(
 )
 
 _VALUE = sa.select(values.c.value).where(values.c.name == sa.bindparam("name"))
+_LAST_DIGEST = (
+    sa.select(updates.c.digest)
+    .where(updates.c.message == sa.bindparam("message"))
+    .order_by(updates.c.id.desc())
+    .limit(1)
+)
 _MEMBER = sa.select(members.c.name, members.c.language).where(
     members.c.memory == sa.bindparam("memory"), members.c.sender == sa.bindparam("sender")
 )
@@ -56,6 +64,14 @@ class StoredUpdate:
     id: int
     payload: str
     restarts: int
+
+
+@dataclass(frozen=True)
+class Version:
+    """What a message says in one update. A reaction can arrive as an edit that changes nothing."""
+
+    message: str
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -71,8 +87,8 @@ class TelegramStore:
         self._database = database
         self._bot_id = bot_id
 
-    def receive(self, payloads: Mapping[int, str]) -> dict[int, int]:
-        """Stores payloads by update id. Returns the row ids of those that are new, by update id."""
+    def receive(self, payloads: Mapping[int, str], versions: Mapping[int, Version | None] = {}) -> dict[int, int]:
+        """Stores payloads by update id. Returns the row ids of those that are new and change their message."""
         now = datetime.now(UTC)
         fresh = {}
         with self._database.write() as connection:
@@ -82,7 +98,12 @@ class TelegramStore:
             insert = upsert(connection, updates).on_conflict_do_nothing().returning(updates.c.id)
             common = {"bot_id": self._bot_id, "restarts": 0, "received_at": now}
             for update_id, payload in payloads.items():
-                if id := connection.scalar(insert, common | {"update_id": update_id, "payload": payload}):
+                row = common | {"update_id": update_id, "payload": payload}
+                if version := versions.get(update_id):
+                    row |= vars(version)
+                    if connection.scalar(_LAST_DIGEST, {"message": version.message}) == version.digest:
+                        row["payload"] = None
+                if (id := connection.scalar(insert, row)) and row["payload"]:
                     fresh[update_id] = id
         return fresh
 

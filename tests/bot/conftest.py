@@ -8,7 +8,7 @@ from bot.settings import BotSettings
 from knowqa_engine.store.database import Database
 from tests.bot.people import Person, group_chat, private_chat, user
 from tests.bot.running import BotThread, is_idle, wait_until
-from tests.bot.server import TOKEN, BotApi
+from tests.bot.server import BotApi
 
 ANNA, BORIS, OLGA = user(101, "Anna"), user(102, "Boris"), user(103, "Ольга", "ru")
 GROUP = -(2**51) - 5  # ids need 52 bits
@@ -27,7 +27,9 @@ class World:
     def start(self, **settings):
         self.stop()
         allowed = {ANNA["id"], BORIS["id"], OLGA["id"], GROUP}
-        settings = BotSettings(**{"token": TOKEN, "api_url": self.api.url, "allowed_chats": allowed} | settings)
+        settings = BotSettings(
+            **{"token": self.api.token, "api_url": self.api.url, "allowed_chats": allowed} | settings
+        )
         polls, self.api.webhook = self.api.polls, None
         self.bot = BotThread(settings, self.engine, self.database)
         wait_until(lambda: self.api.polls > polls or self.api.webhook or not self.bot.is_alive())
@@ -43,6 +45,10 @@ class World:
 
     def member(self, who, **extra):
         return self.person(who, group_chat(GROUP), **extra)
+
+    def promote(self, *users):
+        for each in users:
+            self.api.statuses[GROUP, each["id"]] = "administrator"
 
     def news(self):
         """Waits until the bot is idle. Returns the messages that it sent or edited since the last call."""

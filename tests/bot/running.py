@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from bot.app import serve
 from knowqa_engine.store.telegram import TelegramStore
-from tests.bot.server import BOT, TOKEN
+from tests.bot.server import TOKEN
 
 
 def wait_until(condition, seconds=120):
@@ -23,7 +23,7 @@ def wait_until(condition, seconds=120):
 
 def is_idle(api, database):
     """Every update is confirmed, and so stored; and every stored one is done."""
-    return not api.updates and not TelegramStore(database, BOT["id"]).pending()
+    return not api.updates and not TelegramStore(database, api.bot["id"]).pending()
 
 
 class BotThread(threading.Thread):

@@ -1,5 +1,6 @@
 """A strict local Bot API server: real HTTP, offsets, files, and Telegram's limits and errors."""
 
+import copy
 import json
 import re
 import socket
@@ -19,7 +20,7 @@ from tests.bot.telegram_html import Parsed, parse_html, utf16_length
 TOKEN = "4242:made-up_secret-for-the-local-server"
 BOT = {"id": 4242, "is_bot": True, "first_name": "knowqa", "username": "knowqa_bot"}
 MAX_DOWNLOAD = 20 * 2**20
-JSON_FIELDS = {"reply_markup", "reply_parameters", "allowed_updates", "commands"}
+JSON_FIELDS = {"reply_markup", "reply_parameters", "allowed_updates", "commands", "scope"}
 INTEGER_FIELDS = {"chat_id", "user_id", "message_id", "message_thread_id", "offset", "timeout"}
 
 
@@ -32,6 +33,13 @@ class ApiError(Exception):
 
 def flood(seconds):
     return ApiError(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
+
+
+def as_delivered(message):
+    """A copy in which the message replied to does not show what it replied to itself."""
+    message = copy.deepcopy(message)
+    message.get("reply_to_message", {}).pop("reply_to_message", None)
+    return message
 
 
 @dataclass
@@ -70,11 +78,13 @@ class Bucket:
 class BotApi:
     def __init__(self, *, privacy=True, flood_limits=True, max_download=MAX_DOWNLOAD):
         self.privacy, self.flood_limits, self.max_download = privacy, flood_limits, max_download
+        self.token, self.bot = TOKEN, BOT
+        self.disk = None  # in local mode, the folder that has the files; nothing is then served over HTTP
         self.changed = threading.Condition()
         self.updates = []  # those that the bot has not confirmed
         self.allowed_updates = None
         self.webhook = None
-        self.menus = {}
+        self.menus, self.group_menus = {}, {}
         self.chats = {}
         self.messages = {}  # by chat id and message id
         self.statuses = {}  # by chat id and user id
@@ -117,6 +127,18 @@ class BotApi:
                 self.changed.notify_all()
             return update
 
+    def change_token(self, token):
+        """The old one is refused from now on. Another bot's messages are numbered from the start."""
+        with self.changed:
+            if (id := int(token.partition(":")[0])) != self.bot["id"]:
+                self.bot, self.messages = BOT | {"id": id}, {}
+                self._message_ids.clear()
+            self.token = token
+            self.changed.notify_all()
+
+    def is_admin_of(self, chat_id):
+        return self.statuses.get((chat_id, self.bot["id"])) == "administrator"
+
     def repeat(self, update):
         with self.changed:
             self.updates.append(update)
@@ -152,14 +174,16 @@ class BotApi:
         return ApiError(code, f"Bad Request: {description}")
 
     def _getMe(self):
-        return BOT | {"can_join_groups": True, "can_read_all_group_messages": not self.privacy}
+        return self.bot | {"can_join_groups": True, "can_read_all_group_messages": not self.privacy}
 
-    def _setMyCommands(self, commands, language_code=None):
+    def _setMyCommands(self, commands, language_code=None, scope=None):
         if not all(
             re.fullmatch(r"[a-z0-9_]{1,32}", c["command"]) and 0 < len(c["description"]) <= 256 for c in commands
         ):
             raise self._violation("BOT_COMMAND_INVALID")
-        self.menus[language_code] = {each["command"]: each["description"] for each in commands}
+        (self.group_menus if scope else self.menus)[language_code] = {
+            each["command"]: each["description"] for each in commands
+        }
         return True
 
     def _setWebhook(self, url, allowed_updates=None, **options):
@@ -181,7 +205,12 @@ class BotApi:
         self.updates = [update for update in self.updates if update["update_id"] >= offset]
         self.polls = poll = self.polls + 1
         self.changed.notify_all()
-        self.changed.wait_for(lambda: self.updates or self.polls != poll or self._closed, timeout)
+        token = self.token
+        self.changed.wait_for(
+            lambda: self.updates or self.polls != poll or self._closed or self.token != token, timeout
+        )
+        if self.token != token:
+            raise ApiError(401, "Unauthorized")
         if self.polls != poll:
             raise ApiError(409, "Conflict: terminated by other getUpdates request")
         return self.updates[:100]
@@ -191,9 +220,14 @@ class BotApi:
             raise ApiError(400, "Bad Request: invalid file_id")
         if len(self.files[file_id]) > self.max_download:
             raise ApiError(400, "Bad Request: file is too big")
-        return {"file_id": file_id, "file_unique_id": file_id, "file_path": f"documents/{file_id}"}
+        path = self.disk / file_id if self.disk else f"documents/{file_id}"
+        if self.disk and self.disk.exists():
+            path.write_bytes(self.files[file_id])
+        return {"file_id": file_id, "file_unique_id": file_id, "file_path": str(path)}
 
     def _getChatMember(self, chat_id, user_id):
+        if user_id != self.bot["id"] and not self.is_admin_of(chat_id):
+            raise ApiError(400, "Bad Request: CHAT_ADMIN_REQUIRED")
         member = {"user": {"id": user_id, "is_bot": False, "first_name": "member"}}
         if (status := self.statuses.get((chat_id, user_id), "member")) == "administrator":
             rights = """be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members
@@ -245,7 +279,7 @@ class BotApi:
 
     def _post(self, chat_id, message_thread_id=None, reply_parameters=None):
         self._admit(chat_id)
-        fields, reply_to = {"from": BOT}, reply_parameters and reply_parameters["message_id"]
+        fields, reply_to = {"from": self.bot}, reply_parameters and reply_parameters["message_id"]
         if message_thread_id:
             if "forum_topic_created" not in self.messages.get((chat_id, message_thread_id), {}):
                 raise self._violation("message thread not found")
@@ -305,7 +339,9 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionError
         prefix, _, method = unquote(self.path).rpartition("/")
         try:
-            if prefix != f"/bot{TOKEN}":
+            if not prefix.startswith("/bot"):
+                raise ApiError(404, "Not Found")
+            if prefix != f"/bot{self.server.api.token}":
                 raise ApiError(401, "Unauthorized")
             result = {"ok": True, "result": self.server.api.call(method, self._parameters(body))}
         except ApiError as error:
@@ -313,7 +349,8 @@ class _Handler(BaseHTTPRequestHandler):
         self._respond(result.get("error_code", 200), json.dumps(result).encode())
 
     def do_GET(self):
-        api, file_id = self.server.api, unquote(self.path).removeprefix(f"/file/bot{TOKEN}/documents/")
+        api = self.server.api
+        file_id = unquote(self.path).removeprefix(f"/file/bot{api.token}/documents/")
         if gate := api.held_files.get(file_id):
             gate.wait()
         if api.faults["download"]:

@@ -106,6 +106,9 @@ def test_admins_fill_a_library_and_attach_it(idle_world):
     answer = boris.say(COST)
     assert answer.text.startswith("35 euros") and answer.text.endswith("handbook.txt, library team")
 
+    for text in ("Who painted the Mona Lisa?", "/help"):
+        assert "admin sees the questions" in boris.say(text).text and "admin sees" not in admin.say(text).text
+
     admin.say(f"/detach team {BORIS['id']}")
     assert boris.memory.libraries() == []
     admin.say("/attach team")

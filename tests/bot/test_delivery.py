@@ -1,6 +1,9 @@
 import json
 import socket
+import sqlite3
 import threading
+from contextlib import closing
+from datetime import UTC, datetime
 
 import httpx
 import pytest
@@ -153,6 +156,60 @@ def test_only_known_kinds_of_update_are_taken(world, anna):
 def test_a_second_poller_stops_the_bot_with_a_reason(idle_world):
     idle_world.api.faults["getUpdates"] += [ApiError(409, "Conflict: terminated by other getUpdates request")] * 10
     assert "Another program is receiving" in str(idle_world.start().bot.error)
+
+
+def test_a_revoked_token_stops_the_bot_with_its_cause_and_loses_no_message(world, anna):
+    file = anna.attach(HANDBOOK, file_name="handbook.txt")
+    world.api.faults["getFile"].append(ApiError(401, "Unauthorized"))
+    anna.write(document=file)
+    anna.write(CAT)
+    assert "revoked" in str(wait_until(lambda: world.bot.error))
+    world.start().news()
+    assert (anna.names(), anna.told()) == (["handbook.txt"], [CAT])
+
+    world.api.change_token("4242:the-next-one")
+    assert "revoked" in str(wait_until(lambda: world.bot.error))
+
+
+def test_an_address_that_is_no_bot_api_is_named(idle_world):
+    assert "API_URL" in str(idle_world.start(api_url=f"{idle_world.api.url}/nothing").bot.error)
+
+
+@pytest.mark.parametrize("stored_by", ["this version", "the release"])
+def test_another_bots_messages_are_not_taken_for_those_of_the_same_number(world, anna, stored_by):
+    old = ["The gate code is 4821.", "The van is blue."]
+    for number, text in enumerate(old):
+        if stored_by == "the release":
+            anna.memory.tell(text, "Anna", key=f"telegram:101:{2 * number + 1}", time=datetime(2026, 1, 1, tzinfo=UTC))
+        else:
+            anna.say(text)
+    world.stop()
+    world.api.change_token("777:another-bot")
+    world.start()
+
+    assert anna.say(CAT).text == "Remembered."
+    question = anna.write("What is the cat called?")
+    world.news()
+    anna.edit(question, "What is the dog called?")
+    world.reply()
+    assert anna.say("/forget", reply_to=question).text.startswith("I have nothing like that")
+    assert anna.told() == [*old, CAT]
+
+
+def test_a_fact_stored_by_the_release_still_follows_its_message(world, anna):
+    message = world.api.new_message(ANNA["id"], text=CAT, **{"from": ANNA})
+    anna.memory.tell(CAT, "Anna", key=f"telegram:101:{message['message_id']}")
+    anna.edit(message, "The cat is called Miso.")
+    assert world.reply().text == "Corrected." and anna.told() == ["The cat is called Miso."]
+
+
+def test_an_open_reader_holds_up_no_reply_and_the_log_is_emptied_after_it(world, anna, caplog):
+    with closing(sqlite3.connect(world.database.url.database)) as backup:
+        backup.execute("BEGIN").execute("SELECT * FROM telegram_updates").fetchall()
+        for _ in range(3):
+            assert "/ask" in anna.say("/help marzipan").text
+    assert "locked" not in caplog.text
+    wait_until(lambda: b"marzipan" not in world.stored_bytes())
 
 
 def test_the_webhook_checks_its_secret_and_stores_before_it_answers(idle_world, store):

@@ -100,6 +100,21 @@ def test_a_failed_download_is_tried_again(world, anna):
     assert anna.send("handbook.txt", HANDBOOK).text.startswith("Learned")
 
 
+def test_a_local_server_needs_its_disk_shared(world, anna, tmp_path, caplog):
+    world.api.disk = tmp_path / "server"
+    assert "give me that server's folder" in anna.send("handbook.txt", HANDBOOK).text
+    assert str(world.api.disk) in caplog.text
+    world.api.disk.mkdir()
+    assert anna.send("handbook.txt", HANDBOOK).text.startswith("Learned")
+
+
+def test_a_chat_export_is_reported_by_its_new_messages(anna):
+    lines = ["01/03/2024, 09:00 - Tom: The key is in the shed.\n", "13/03/2024, 09:05 - Ben: The van is blue.\n"]
+    assert "chat history in chat.txt. New messages: 2." in anna.send("chat.txt", "".join(lines)).text
+    later = anna.send("chat.txt", "".join([*lines, "14/03/2024, 10:00 - Tom: Tea is at five.\n"]))
+    assert "New messages: 1." in later.text and later.buttons == {}
+
+
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract reads photos")
 def test_the_largest_size_of_a_photo_is_read(anna):
     photo = saved(lambda file: picture(HANDBOOK).crop((0, 100, 900, 300)).save(file, "JPEG"))

@@ -11,7 +11,7 @@ KEY = "The spare key is in the blue drawer."
 @pytest.fixture
 def team(idle_world):
     """A group in which the bot sees every message."""
-    idle_world.api.privacy = False
+    idle_world.promote(BOT)
     return idle_world.start()
 
 
@@ -94,6 +94,19 @@ def test_each_member_has_one_distinct_name_as_speaker_and_asker(team, monkeypatc
         member.say("/remember My desk is by the window.")
         member.say("/ask Where is my desk?")
     assert [fact.speaker for fact in anna.memory.facts()] == askers == ["Anna", "Anna (2)", "Anna", "News 1", "News 2"]
+
+
+def test_where_telegram_hides_the_admins_the_remedy_is_named_and_ones_own_things_still_go(world):
+    anna, boris = world.member(ANNA), world.member(BORIS)
+    world.promote(BORIS)
+    anna.say(f"/remember@knowqa_bot {KEY}")
+    anna.send("handbook.txt", HANDBOOK, caption="/learn@knowqa_bot")
+    for command in ("/forget@knowqa_bot 1", "/forget@knowqa_bot all", "/timezone@knowqa_bot Tokyo"):
+        assert "Make me an admin" in boris.say(command).text
+    assert "Make me an admin" in boris.refused_press(boris.say("/docs@knowqa_bot"), "🗑 d1")
+    for what in ("1", "handbook.txt"):
+        assert anna.say(f"/forget@knowqa_bot {what}").text == "Forgotten."
+    assert anna.told() == anna.names() == []
 
 
 def test_only_group_admins_delete_what_others_added(team):

@@ -44,7 +44,8 @@ def test_a_wrong_token_is_a_plain_error(tmp_path, url):
     with BotApi() as api, bot_process(api, url, tmp_path / "log", token="1:wrong-secret") as process:
         assert process.wait(60) == 1
     assert (tmp_path / "log").read_text().strip() == (
-        "Error: Telegram does not know this token. Copy it from @BotFather into KNOWQA_TELEGRAM_TOKEN."
+        "Error: Telegram does not know this token: it is mistyped or revoked. "
+        "Copy the current one from @BotFather into KNOWQA_TELEGRAM_TOKEN."
     )
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from knowqa_engine.store import telegram
 from knowqa_engine.store.database import Database
-from knowqa_engine.store.telegram import Member, StoredUpdate, TelegramStore
+from knowqa_engine.store.telegram import Member, StoredUpdate, TelegramStore, Version
 from tests.service.conftest import postgresql  # noqa: F401
 
 
@@ -29,6 +29,13 @@ def test_an_update_is_known_by_its_id_and_bot_until_it_is_old(database, monkeypa
 
     monkeypatch.setattr(telegram, "KEEP_IDS", timedelta(seconds=-1))
     assert list(store.receive({7: "a week later", 5: "second"})) == [7]
+
+
+def test_an_edit_that_changes_nothing_is_not_new_even_when_it_is_repeated_late(database):
+    store, digests = TelegramStore(database, 1), {1: "first", 2: "first", 3: "second", 4: "first"}
+    versions = {update_id: Version("message", digest) for update_id, digest in digests.items()}
+    assert list(store.receive({1: "told", 2: "reaction", 3: "edit"}, versions)) == [1, 3]
+    assert list(store.receive({2: "reaction", 3: "edit", 4: "edit back"}, versions)) == [4]
 
 
 def test_values_and_names(database):

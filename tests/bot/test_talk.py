@@ -53,6 +53,25 @@ def test_an_edited_command_is_not_run_again(world, anna):
     assert world.news() == []
 
 
+@pytest.mark.parametrize("text", [WHERE, "/search key", KEY])
+def test_a_reaction_gets_no_reply_even_after_a_restart_but_a_real_edit_does(world, anna, text):
+    message = anna.write(text)
+    world.news()
+    world.start()
+    anna.react(message)
+    anna.edit(message, text)
+    assert world.news() == []
+    anna.edit(message, text.replace("key", "card"))
+    world.reply()
+    anna.react(message)
+    assert world.news() == []
+
+
+def test_a_reaction_to_a_question_that_the_inbox_has_forgotten_gets_no_reply(world, anna):
+    anna.react(world.api.new_message(ANNA["id"], text=WHERE, date=1_700_000_000, **{"from": ANNA}))
+    assert world.news() == []
+
+
 def test_a_forward_is_remembered_as_its_authors_and_gives_no_orders(anna):
     confirmation = anna.say(KEY, forward_origin={"type": "user", "date": 1, "sender_user": BORIS})
     anna.say("/forget 1 is what I typed", forward_origin={"type": "hidden_user", "date": 1, "sender_user_name": "Eve"})
@@ -131,7 +150,8 @@ def test_replies_follow_the_users_language(world, anna):
 
 
 def test_the_menu_has_every_command_in_both_languages(world, anna):
-    commands = ["ask", "search", "remember", "learn", "docs", "facts", "forget", "export", "pipeline", "help"]
+    commands = "ask search remember learn docs facts forget export pipeline timezone help".split()
+    assert list(world.api.group_menus["ru"]) == [*commands, "listen", "optout", "optin"]
     assert list(world.api.menus[None]) == list(world.api.menus["ru"]) == commands
     assert world.api.menus[None] != world.api.menus["ru"]
     for command in commands:
@@ -147,6 +167,17 @@ def test_documents_are_paged_and_deleted(anna):
     assert "room1" in anna.press(listing, "→").text
     assert anna.press(listing, "🗑 d1") is listing
     assert listing.text.startswith("Documents: 8\n") and "room1" not in anna.names()
+
+
+def test_facts_are_filtered_by_a_word_on_every_page(anna):
+    for number in range(1, 11):
+        anna.memory.tell(f"Шкаф {number} занят.")
+        anna.memory.tell(f"Room {number} is free.")
+    listing = anna.say("/facts ШКАФ")
+    assert listing.text.startswith("Facts: 10 · 1/2") and "Room" not in listing.text
+    assert "Шкаф 1 " in anna.press(listing, "→").text and "Room" not in listing.text
+    assert anna.press(listing, "🗑 1").text.startswith("Facts: 9 · 2/2")
+    assert anna.say("/facts garage").text == "No fact has those words."
 
 
 @pytest.mark.parametrize("how", ["number", "reply", "words", "list"])

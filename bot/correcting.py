@@ -1,0 +1,42 @@
+"""The Wrong button: asks for the right answer, and words it as one fact with its question."""
+
+from dataclasses import replace
+
+from bot import questions
+from bot import wording as w
+from bot.incoming import prompt_answered_by
+from bot.turn import Declined, Turn
+from knowqa_engine.language.lemmas import lemma
+from knowqa_engine.language.terms import words
+from knowqa_engine.language.tree import GRAMMARS
+
+READ_AS = "read as: "  # starts the step of an explanation that spells out a follow-up
+
+
+async def press_wrong(turn: Turn, asker: str, fingerprint: str) -> None:
+    """The prompt holds the question and comes back with the reply, so nothing is stored meanwhile."""
+    if not (asked := await questions.ask_again(turn, asker, fingerprint)):
+        return
+    spelled = (step.removeprefix(READ_AS) for step in asked.answer.explanation if step.startswith(READ_AS))
+    question = next(spelled, asked.question)
+    if asker != turn.sender.id and _is_about_its_asker(question):
+        raise Declined(w.ASKER_ONLY)  # in another member's fact, "my" would be theirs
+    prompt = f"{turn.reply.word(w.WRONG_PROMPT, name=turn.name)}\n{question.rstrip(' .!?？')}?"
+    await replace(turn.reply, message_id=asked.source.message_id).prompt(prompt)
+
+
+def correction(turn: Turn, text: str) -> str | None:
+    """The fact to store, if the turn's message gives the right answer that the bot asked for."""
+    request, _, question = prompt_answered_by(turn.message).partition("\n")
+    if not (text and request.endswith(tuple(each.format(name="") for each in w.WRONG_PROMPT.wordings))):
+        return None
+    if text.endswith("?"):  # Telegram makes whatever is typed next a reply to the prompt
+        return None
+    if request not in (each.format(name=turn.name) for each in w.WRONG_PROMPT.wordings):
+        raise Declined(w.PRESS_WRONG)
+    return f"{question} {text}"
+
+
+def _is_about_its_asker(question: str) -> bool:
+    forms = {form for word in words(question) for form in (word, lemma(word))}
+    return any(forms & grammar.first_person for grammar in GRAMMARS.values())

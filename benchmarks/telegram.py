@@ -2,10 +2,12 @@
 
 python -m benchmarks.telegram calls --data DATA    each call, on a small and a large memory
 python -m benchmarks.telegram kills                what 50 `kill -9` lose or repeat
+python -m benchmarks.telegram stalls               replies beside a backup's open reader, and beside a large upload
 python -m benchmarks.telegram timing               100 chats at once, and what the bot adds to the engine's time
 """
 
 import re
+import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -30,6 +32,7 @@ from tests.bot.trials import crowd_of, crowd_trial, ids_of, kill_trial
 
 CHATS = 100
 LARGE_PAGES = 1000
+LARGE_ROWS = 110_000
 HANDBOOK = Path(__file__).parent.parent / "examples" / "handbook.md"
 QUESTIONS = (
     "How much does membership cost?",
@@ -119,7 +122,7 @@ def timing() -> None:
         )
     with running(limited=True) as (api, url, people), Engine.open(url) as engine:
         direct, through_bot = one_at_a_time(api, engine, people)
-        beside_file = during_a_large_file(api, people)
+        beside_file = during_a_large_file(api, people, "large.pdf", generate("pdf", LARGE_PAGES))
     for name, times in (("engine", direct), ("through the bot", through_bot)):
         print(f"one question, {name}: median {median(times) * 1000:.1f} ms, p95 {p95(times) * 1000:.1f} ms")
     print(f"the bot adds {(median(through_bot) - median(direct)) * 1000:.1f} ms to the median")
@@ -127,6 +130,23 @@ def timing() -> None:
         f"while another chat's {LARGE_PAGES}-page PDF is learned: {len(beside_file)} questions, "
         f"median {median(beside_file) * 1000:.0f} ms, slowest {max(beside_file) * 1000:.0f} ms"
     )
+
+
+@main.command()
+def stalls() -> None:
+    rows = (f"{row},Customer {row * 7919 % 9973},Item {row % 89},{row % 997}.50\n" for row in range(LARGE_ROWS))
+    table = f"Order,Customer,Item,Total\n{''.join(rows)}".encode()
+    with running(limited=False) as (api, url, people), Engine.open(url) as engine:
+        people = people[:21]
+        for person in people:
+            engine.memory(person.memory_name).add_text(HANDBOOK.read_text(), "handbook")
+            time_reply(api, person, QUESTIONS[0])
+        with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as backup:
+            backup.execute("BEGIN").execute("SELECT * FROM episodes").fetchall()
+            beside_reader = [time_reply(api, person, text) for person in people for text in ("/help", QUESTIONS[1])]
+        beside_file = during_a_large_file(api, people, "orders.csv", table)
+    for name, times in (("an open reader", beside_reader), (f"a CSV of {len(table) / 1e6:.1f} MB", beside_file)):
+        print(f"beside {name}: {len(times)} replies, median {median(times):.2f} s, slowest {max(times):.2f} s")
 
 
 @contextmanager
@@ -153,9 +173,9 @@ def one_at_a_time(api: BotApi, engine: Engine, people: list[Person]) -> tuple[li
     return direct[len(people) :], through_bot[len(people) :]  # the first round loads each chat's index
 
 
-def during_a_large_file(api: BotApi, people: list[Person]) -> list[float]:
+def during_a_large_file(api: BotApi, people: list[Person], name: str, data: bytes) -> list[float]:
     uploader, *others = people
-    uploader.upload("large.pdf", generate("pdf", LARGE_PAGES))
+    uploader.upload(name, data)
     times, turns = [], zip(cycle(others), cycle(QUESTIONS))
     while not any(each.text.startswith("Learned") for each in api.sent):
         times.append(time_reply(api, *next(turns)))

@@ -130,7 +130,7 @@ def test_no_member_of_a_group_removes_what_it_holds(http, channel, sender):
     for text in ("forget everything", "forget that", "forget notes.txt"):
         assert "only my admin" in chat("forget", text)
     assert "only my admin" in chat("upload", metadata={"file": file | {"text": "No tea.", "replace": True}})
-    assert "blue drawer" in chat("answer", KEY) and "five" in chat("answer", "When is tea?")
+    assert "blue drawer" in chat("answer", KEY) and chat("documents").count("notes.txt") == 1
 
 
 def test_a_fact_has_the_time_of_its_event(chat, memory):

@@ -22,7 +22,9 @@ async def press_wrong(turn: Turn, asker: str, fingerprint: str) -> None:
     if asker != turn.sender.id and _is_about_its_asker(question):
         raise Declined(w.ASKER_ONLY)  # in another member's fact, "my" would be theirs
     prompt = f"{turn.reply.word(w.WRONG_PROMPT, name=turn.name)}\n{question.rstrip(' .!?？')}?"
-    await replace(turn.reply, message_id=asked.source.message_id).prompt(prompt)
+    # Telegram opens the reply for whoever wrote the message that the prompt replies to.
+    reply = replace(turn.reply, message_id=asked.source.message_id) if asker == turn.sender.id else turn.reply
+    await reply.prompt(prompt)
 
 
 def correction(turn: Turn, text: str) -> str | None:

@@ -147,12 +147,17 @@ class _Lesson:
         def progress(done: int, total: int) -> None:
             self.status = f"{reading} {done}/{total}"
 
+        if not turn.repeated:
+            await require_room(turn)
+        held = {each.id for each in await to_thread(turn.memory.documents)}
         data = await download(turn, upload)
         added = await asyncio.wrap_future(
             turn.services.readers.submit(
                 turn.memory.add_bytes, data, upload.name, uploader=turn.name, progress=progress
             )
         )
+        if added.messages and added.id in held:
+            return added  # taking a later export back would remove the chat's whole history
         try:
             await require_room(turn)  # how much text a file has is known only once it is read
         except Declined:

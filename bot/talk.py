@@ -102,7 +102,9 @@ async def edited(turn: Turn, words: Words) -> None:
         fact = correction(turn, text) or text
         if isinstance(old, Fact) and old.text == fact and not turn.repeated:
             return
-        now_asks = intent == "question" and not (isinstance(old, Fact) and intent_of(old.text) == "question")
+        now_asks = intent in ("question", "search") and not (
+            isinstance(old, Fact) and intent_of(old.text) == "question"
+        )
         await telling.confirm(turn, w.CORRECTED, await telling.revise(turn, old, "" if now_asks else fact))
         if not now_asks:
             return

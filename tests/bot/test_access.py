@@ -89,6 +89,14 @@ def test_an_open_bot_has_quotas_and_can_be_closed_again(idle_world):
     assert guest.say("/docs").text.startswith("Sorry")
 
 
+def test_an_export_that_passes_the_quota_is_the_last_and_costs_no_earlier_history(idle_world):
+    guest = idle_world.start(allowed_chats=set(), open=True, guest_memory_chars=60).person(BORIS)
+    lines = [f"{day}/03/2024, 09:00 - Tom: Parcel {day} is on the shelf.\n" for day in range(13, 19)]
+    for count in (2, 4):
+        assert "New messages: 2." in guest.send("chat.txt", "".join(lines[:count])).text
+    assert "quota" in guest.send("chat.txt", "".join(lines)).text and guest.names() == ["chat.txt"]
+
+
 def test_a_guest_has_a_rate_limit_of_its_own(idle_world):
     world = idle_world.start(allowed_chats=set(), open=True, guest_messages_per_minute=2)
     guest = world.person(BORIS)

@@ -68,14 +68,19 @@ async def learn_command(turn: Turn, text: str) -> None:
     """Takes a file or words, from its own message or from the one it replies to."""
     bot, target = turn.services.bot, replied_to(turn.message)
     said = words_of(target, bot.username).text if target and not is_from(target, bot.id) else ""
-    if uploads := files.uploads_for(turn):
+    if uploads := files.uploads_in(turn.messages):
         await files.learn(turn, uploads)
-        if target and not files.uploads_in(turn.messages) and intent_of(said) == "statement":
+        await _take_caption(turn, text)
+    elif target and (uploads := files.uploads_in([target])):
+        await telling.require_consent(turn, target)
+        await files.learn(turn, uploads)
+        if intent_of(said) == "statement":
             await _remember(turn, said, target)
         await _take_caption(turn, text)
     elif text:
         await _remember(turn, text, turn.message, to_learn=True)
     elif target and _has_speech(target):
+        await telling.require_consent(turn, target)
         await _remember(turn, (await _hear(turn, target))[0], target)
     elif target and said:
         await _remember(turn, said, target, to_learn=True)

@@ -53,8 +53,7 @@ async def remember(turn: Turn, text: str, message: Message, confirmation: w.Phra
     """A short reply takes its question along, since it means nothing alone."""
     if await _told(turn, message) and not turn.repeated:
         raise Declined(w.ALREADY_TOLD)  # with no Undo button: it may be someone else's
-    if await _is_withheld(turn, message):
-        raise Declined(w.WITHHELD)
+    await require_consent(turn, message)
     question, along = question_answered_by(message, text), []
     if question and not (await _is_withheld(turn, question) or await _told(turn, question)):
         asked = words_of(question, turn.services.bot.username).text
@@ -105,6 +104,11 @@ async def confirm(turn: Turn, phrase: w.Phrase, held: Fact | Document | None, *a
     else:
         undo = turn.button(w.UNDO, "undo", held.id, turn.sender.id, *(each.id for each in along))
         await turn.reply.show(turn.reply.word(phrase), [[undo]])
+
+
+async def require_consent(turn: Turn, message: Message) -> None:
+    if await _is_withheld(turn, message):
+        raise Declined(w.WITHHELD)
 
 
 async def _told(turn: Turn, message: Message | None) -> Fact | None:

@@ -81,7 +81,8 @@ def test_nobody_stores_the_words_of_a_member_who_opted_out(world, members):
     world.start()
     secret = boris.write(SECRET)
     anna.write(SECRET, forward_origin={"type": "user", "date": 1, "sender_user": BORIS})
-    assert "asked me not to" in anna.say("/learn", reply_to=secret).text
+    for message in (secret, boris.upload("diary.txt", SECRET)):
+        assert "asked me not to" in anna.say("/learn", reply_to=message).text
     anna.say("/remember Saturday", reply_to=boris.write("When is the marzipan party?"))
     boris.say(f"/remember {KEY}")
     boris.say("/optin")

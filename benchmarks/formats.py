@@ -1,6 +1,7 @@
 """Pages per second for each format, and time and memory at ten times the size: `python -m benchmarks.formats`."""
 
 import argparse
+import json
 import random
 import resource
 import subprocess
@@ -16,7 +17,23 @@ REPEATS = 3
 SCANNED_PAGES = 3
 ROWS_A_PAGE = 50
 WORDS = ("the", "of", "and", "a", "river", "bridge", "council", "opened", "station", "supplier", "equipment", "annual")
-FORMATS = ("pdf", "docx", "odt", "pptx", "xlsx", "csv", "html", "epub", "md", "txt", "srt", "scan")
+FORMATS: tuple[str, ...] = (
+    "pdf",
+    "docx",
+    "odt",
+    "rtf",
+    "pptx",
+    "xlsx",
+    "xls",
+    "ods",
+    "csv",
+    "json",
+    "html",
+    "epub",
+    "md",
+    "txt",
+)
+FORMATS += ("srt", "table.pdf", "table.docx", "scan")
 
 
 def sentences(count: int, generator: random.Random) -> list[str]:
@@ -28,10 +45,16 @@ def generate(extension: str, pages: int) -> bytes:
     from tests.documents import writers
 
     generator = random.Random(0)
-    if extension in ("csv", "xlsx"):
+    if extension in writers.SHEET_WRITERS or extension.startswith(("json", "table")):
         rows = [[f"Part {n}", generator.choice(WORDS), n * 1.25, n % 97, f"A{n}"] for n in range(pages * ROWS_A_PAGE)]
         table = [["Name", "Kind", "Price", "Stock", "Code"], *rows]
-        return writers.as_csv(table) if extension == "csv" else writers.as_xlsx(Parts=table)
+        if extension == "json":
+            return json.dumps([dict(zip(table[0], row, strict=True)) for row in rows]).encode()
+        if extension in writers.SHEET_WRITERS:
+            return writers.SHEET_WRITERS[extension](table)
+        parts = ([table[0], *rows[at : at + ROWS_A_PAGE]] for at in range(0, len(rows), ROWS_A_PAGE))
+        sections = [writers.Section("Parts", table=[list(map(str, row)) for row in part]) for part in parts]
+        return writers.WRITERS[extension.removeprefix("table.")](sections)
     if extension == "srt":
         return writers.as_srt(sentences(30 * pages, generator))
     texts = [[" ".join(sentences(6, generator)) for _ in range(5)] for _ in range(pages)]

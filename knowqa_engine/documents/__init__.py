@@ -1,8 +1,6 @@
 """Bytes to passages with their place."""
 
-import re
-
-from knowqa_engine.documents.formats import read_as_text
+from knowqa_engine.documents.formats import read_as_text, suffix_of
 from knowqa_engine.documents.isolation import read_isolated
 from knowqa_engine.documents.limits import MAX_FILE_BYTES, Refusal, require_megabytes_within
 from knowqa_engine.documents.passage import Contents, Passage, Place, Progress
@@ -17,8 +15,7 @@ def read_file(data: bytes, name: str, progress: Progress | None = None) -> Conte
         if not data:
             raise Refusal("it is empty. Check that it was saved or downloaded in full.")
         require_megabytes_within(len(data), MAX_FILE_BYTES)
-        suffix = re.search(r"\.[a-z]{1,8}$", name.lower())
-        contents = read_isolated(data, suffix[0] if suffix else "", progress)
+        contents = read_isolated(data, suffix_of(name), progress)
         if not contents.passages:
             advice = " ".join(contents.warnings) or "Check that it is the right file."
             raise Refusal(f"it has no text. {advice}")

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from knowqa_engine.documents import ticks
+from knowqa_engine.documents.cells import TOTAL
 from knowqa_engine.documents.limits import MAX_TEXT_CHARS, require_within
-from knowqa_engine.documents.lines import ITEM, clean, ends_sentence, fields, one_line
+from knowqa_engine.documents.lines import BOX, FIELD, ITEM, TICKED, clean, ends_sentence, fields, one_line
+from knowqa_engine.documents.omissions import Omitted, warnings_of
 from knowqa_engine.documents.passage import HEADING_SEPARATOR, Contents, Passage, Place
 from knowqa_engine.language.segment import sentence_spans
 
@@ -16,6 +19,7 @@ MINOR_LEVEL = 20  # of a heading that only looks like one; it ranks below all th
 _QUESTION_LEVEL = 30
 _QUESTION = re.compile(r"(?:(?:Q|Question|В|Вопрос) ?\d*[:.] )?(?P<asked>(?:[\d.]+ )?\w(?:(?![.!?] [A-ZА-Я]).)*\?)")
 _LATE_NUMBER = re.compile(r"[^\W\d] .*[^\W\d]:? \W?\d")  # after two words, unlike a section's number
+_AMOUNT = re.compile(r"(?i)[$£€₽] ?\d|\d ?(?:[$£€₽%]|(?:eur|usd|gbp|pound|dollar|руб)\w*)|\d[.,]\d\d$|\w@\w")
 _ANSWER_LABEL = re.compile(r"(?:A|Answer|О|Ответ): ")
 
 
@@ -26,14 +30,18 @@ class Heading:
     text: str
     level: int
     place: Place = field(default_factory=Place)
+    is_guess: bool = False  # from its font alone
 
 
-Block = Heading | Passage
+Shown = Heading | Passage
+Block = Shown | Omitted
 
 
 def assemble(blocks: Iterable[Block], pages: int | None = None, warnings: Iterable[str] = ()) -> Contents:
-    passages = _under_headings(_with_lists(_with_records(_with_questions(_cleaned(blocks)))))
-    return Contents(tuple(piece for passage in passages for piece in _split(passage)), pages, tuple(warnings))
+    omitted: list[Omitted] = []
+    shown = _with_ticks(list(_with_lists(_with_records(_with_questions(_cleaned(blocks, omitted))))), omitted)
+    passages = tuple(piece for passage in _under_headings(shown) for piece in _split(passage))
+    return Contents(passages, pages, (*warnings, *warnings_of(omitted)))
 
 
 def join(parts: Sequence[Passage], separator: str, kind: str) -> Passage:
@@ -52,29 +60,65 @@ def join(parts: Sequence[Passage], separator: str, kind: str) -> Passage:
 def as_item(marker: str, blocks: Iterable[Block]) -> Iterator[Block]:
     """Everything inside one list item, with its number or bullet in front."""
     for block in blocks:
-        if isinstance(block, Heading) or block.kind == "row":
+        if isinstance(block, Heading) and block.is_guess and marker:
+            block = Passage(block.text, block.place)
+        if isinstance(block, Heading) and block.text and any(map(str.isalnum, marker)):
+            yield replace(block, text=f"{marker} {block.text}")
+            marker = ""
+        elif not isinstance(block, Passage) or block.kind == "row":
             yield block
         elif block.text.strip():
             yield join([Passage(marker, block.place), block], " ", "list") if marker else replace(block, kind="list")
             marker = ""
 
 
-def _cleaned(blocks: Iterable[Block]) -> Iterator[Block]:
+def bold_line(paragraph: Passage) -> Shown:
+    """What a paragraph that is bold throughout is."""
+    text = paragraph.text.strip()
+    is_title = 0 < len(text) < 100 and not text.endswith((".", "!", ":")) and not ITEM.match(text)
+    return Heading(text, MINOR_LEVEL, paragraph.place, is_guess=True) if is_title else paragraph
+
+
+def _cleaned(blocks: Iterable[Block], omitted: list[Omitted]) -> Iterator[Shown]:
     total = 0
     for block in blocks:
+        if isinstance(block, Omitted):
+            omitted.append(block)
+            continue
         total += len(block.text)
         require_within(total, MAX_TEXT_CHARS, "characters of text")
         text = clean(block.text)
         if isinstance(block, Passage):
             if text:
                 yield block if text == block.text else replace(block, text=text)
-        elif len(text) > MAX_HEADING_CHARS:  # a paragraph in a heading's style
-            yield Passage(text, block.place)
+        elif len(text) > MAX_HEADING_CHARS or (block.is_guess and _is_stressed_value(text)):
+            yield Passage(text, block.place)  # only in a heading's style
         else:
             yield replace(block, text=one_line(text))
 
 
-def _with_questions(blocks: Iterable[Block]) -> Iterator[Block]:
+def _is_stressed_value(text: str) -> bool:
+    """Whether a bold or large line, such as a total, gives a value and heads nothing."""
+    if TOTAL.match(text) and any(map(str.isdigit, text)):
+        return True
+    return bool(BOX.search(text) or ((found := FIELD.fullmatch(text)) and _AMOUNT.search(found["value"])))
+
+
+def _with_ticks(blocks: list[Shown], omitted: list[Omitted]) -> Iterator[Shown]:
+    """A form with no tick at all is a blank one, whose options are what it says."""
+    boxed = {id(block) for block in blocks if isinstance(block, Passage) and block.kind != "code" and _has_box(block)}
+    is_filled = any(id(block) in boxed and TICKED.search(block.text) for block in blocks)
+    for block in blocks:
+        if is_filled and id(block) in boxed and isinstance(block, Passage):
+            block = replace(block, text=ticks.in_words(block.text, block.kind == "row", omitted))
+        yield block
+
+
+def _has_box(passage: Passage) -> bool:
+    return ("[" in passage.text or not passage.text.isascii()) and bool(BOX.search(passage.text))
+
+
+def _with_questions(blocks: Iterable[Shown]) -> Iterator[Shown]:
     """A question on a line of its own heads its answer, as on a FAQ page."""
     for block in blocks:
         if isinstance(block, Heading) or block.kind in ("row", "code"):
@@ -93,22 +137,22 @@ def _with_questions(blocks: Iterable[Block]) -> Iterator[Block]:
             yield block.cut(start, len(block.text)) if start else block
 
 
-def _with_records(blocks: Iterable[Block]) -> Iterator[Block]:
+def _with_records(blocks: Iterable[Shown]) -> Iterator[Shown]:
     """Keeps together "Key: value" lines that are a paragraph each, so that a phone number stays with its name."""
     for is_record, group in groupby(blocks, _is_field):
         run = list(group)
         yield from [join([line for line in run if isinstance(line, Passage)], "\n", "prose")] if is_record else run
 
 
-def _is_field(block: Block) -> bool:
+def _is_field(block: Shown) -> bool:
     if isinstance(block, Heading) or block.kind != "prose" or block.place.row or _is_item(block):
         return False
     return "\n" not in block.text and not ends_sentence(block.text) and any(fields(block.text))
 
 
-def _with_lists(blocks: Iterable[Block]) -> Iterator[Block]:
+def _with_lists(blocks: Iterable[Shown]) -> Iterator[Shown]:
     """Makes one passage of a list's items and the line that introduces them."""
-    held: list[Block] = []
+    held: list[Shown] = []
     for is_list, group in groupby(blocks, _is_item):
         if not is_list:
             held = list(group)
@@ -124,7 +168,7 @@ def _with_lists(blocks: Iterable[Block]) -> Iterator[Block]:
     yield from held
 
 
-def _is_item(block: Block) -> bool:
+def _is_item(block: Shown) -> bool:
     if isinstance(block, Heading):
         return False
     return block.kind == "list" or (block.kind == "prose" and bool(ITEM.match(block.text)))
@@ -135,7 +179,7 @@ def _introduces(lead: Passage) -> bool:
     return lead.kind == "prose" and (lead.text.endswith(":") or is_label)
 
 
-def _under_headings(blocks: Iterable[Block]) -> Iterator[Passage]:
+def _under_headings(blocks: Iterable[Shown]) -> Iterator[Passage]:
     path: list[Heading] = []
     bare: Heading | None = None
     for block in (*blocks, Heading("", 0)):
@@ -159,7 +203,10 @@ def _under_headings(blocks: Iterable[Block]) -> Iterator[Passage]:
 def _states_something(heading: Heading) -> bool:
     """An answer is never taken from a passage's heading, so "Launch is on 5 May" must be a passage too."""
     is_sentence = heading.text.count(" ") >= 3 and (heading.place.slide or heading.text.endswith((".", "!")))
-    return not heading.text.endswith("?") and bool(is_sentence or _LATE_NUMBER.search(heading.text))
+    found = FIELD.fullmatch(heading.text)
+    is_field = found and not re.search(r"\d", found["key"]) and (heading.is_guess or re.search(r"\d", found["value"]))
+    has_value = _LATE_NUMBER.search(heading.text) or (heading.is_guess and _AMOUNT.search(heading.text))
+    return not heading.text.endswith("?") and bool(is_sentence or is_field or has_value)
 
 
 def _placed(passage: Passage, path: list[Heading]) -> Passage:

@@ -5,7 +5,7 @@ import os
 import sys
 
 from knowqa_engine.documents import formats
-from knowqa_engine.documents.limits import MAX_READER_BYTES, Refusal
+from knowqa_engine.documents.limits import MAX_READER_BYTES, reason
 
 _MAX_CPU_SECONDS = 1800  # ends a hung reader whose parent was killed
 
@@ -25,15 +25,8 @@ def main(suffix: str) -> None:
     sys.setrecursionlimit(5000)  # tags that are never closed nest deeply
     try:
         contents = formats.read(sys.stdin.buffer.read(), suffix, progress)
-    except Refusal as refusal:
-        send("refusal", str(refusal))
-    except MemoryError:
-        send("refusal", f"reading it takes more than {MAX_READER_BYTES // 2**30} GB of memory. Split it up.")
-    except ImportError as error:
-        send("refusal", f"the library for its format is missing ({error}). Install knowqa again.")
     except Exception as error:  # each library has its own errors for a broken file
-        detail = f"{type(error).__name__}: {str(error)[:120]}"
-        send("refusal", f"it is damaged or truncated ({detail}). Download or save it again.")
+        send("refusal", reason(error))
     else:
         for passage in contents.passages:
             send("passage", passage)

@@ -7,9 +7,10 @@ from io import StringIO
 from itertools import islice
 
 from knowqa_engine.documents.blocks import assemble
+from knowqa_engine.documents.cells import Row
 from knowqa_engine.documents.limits import MAX_ROWS, MAX_TEXT_CHARS, require_within
 from knowqa_engine.documents.passage import Contents, Place
-from knowqa_engine.documents.tables import Row, table_passages
+from knowqa_engine.documents.tables import table_passages
 
 _DELIMITERS = "\t;|,"  # a comma is the likeliest to be part of a value, so it loses ties
 _WRAPPING = re.compile(r'\A(?:"?sep=."?|```\w*)\r?\n|```\s*\Z')  # Excel's hint, or the fence of a pasted table

@@ -1,25 +1,32 @@
 """Word documents. Page numbers are those that Word recorded when it last laid the file out."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from io import BytesIO
 
 from docx import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from knowqa_engine.documents.archive import parse_xml
-from knowqa_engine.documents.blocks import MINOR_LEVEL, Block, Heading, as_item, assemble
-from knowqa_engine.documents.lines import ITEM
-from knowqa_engine.documents.office import PageCounter, nearest
-from knowqa_engine.documents.passage import Contents, Passage, Place, Progress
-from knowqa_engine.documents.tables import MAX_SPAN, Row, is_layout, table_passages
+from knowqa_engine.documents.archive import as_transitional, parse_xml
+from knowqa_engine.documents.blocks import Block, Heading, as_item, assemble, bold_line
+from knowqa_engine.documents.cells import MAX_SPAN, Row, Strong
+from knowqa_engine.documents.docx_styles import Numbering, Styles, W, is_on, value_of
+from knowqa_engine.documents.drawings import drawn_texts
+from knowqa_engine.documents.office import PageCounter, nearest, side_notes
+from knowqa_engine.documents.omissions import COMMENTS, CONTENTS, DELETIONS, Omitted
+from knowqa_engine.documents.passage import Contents, Place, Progress
+from knowqa_engine.documents.runs import Run, shown
+from knowqa_engine.documents.tables import holds_data, table_passages
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _PAGE_BREAK = W + "lastRenderedPageBreak"
-_CHARACTERS = {W + "tab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-", _PAGE_BREAK: "\f"}
+_CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
+_CHARACTERS[_PAGE_BREAK] = "\f"
+_BOXES = {
+    "Wingdings": dict.fromkeys((0xFD, 0xFE, 0x78), "☒") | dict.fromkeys((0x6F, 0x70, 0x71, 0x72, 0xA8), "☐"),
+    "Wingdings 2": dict.fromkeys((0x51, 0x52, 0x53, 0x54), "☒") | dict.fromkeys((0x2A, 0xA3), "☐"),
+}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _SIDE_PARTS = (
     RELATIONSHIP_TYPE.FOOTNOTES,
@@ -30,51 +37,61 @@ _SIDE_PARTS = (
 
 
 def read(data: bytes, progress: Progress) -> Contents:
-    document = Document(BytesIO(data))
-    parts = [(link.reltype, link.target_part) for link in document.part.rels.values() if not link.is_external]
-    numbering = [parse_xml(part.blob) for kind, part in parts if kind == RELATIONSHIP_TYPE.NUMBERING]
-    body = document.element.body
-    reader = _Reader(document.styles.element, numbering, paged=body.find(f".//{_PAGE_BREAK}") is not None)
-    blocks = [*reader.blocks(_visible(body)), Heading("", 0)]
-    sides = [_visible(parse_xml(part.blob)) for kind, part in parts if kind in _SIDE_PARTS]
-    notes = dict.fromkeys(_text(paragraph) for side in sides for paragraph in side.iter(W + "p"))
-    return assemble([*blocks, *(Passage(note) for note in notes if any(map(str.isalpha, note)))], reader.pages.current)
+    document = Document(as_transitional(data))
+    links = [(link.reltype, link.target_part) for link in document.part.rels.values() if not link.is_external]
+
+    def parts(*kinds: str) -> list[Element]:
+        return [parse_xml(part.blob) for kind, part in links if kind in kinds]
+
+    body, styles = document.element.body, Styles(document.styles.element)
+    numbering = Numbering(parts(RELATIONSHIP_TYPE.NUMBERING), styles)
+    reader = _Reader(styles, numbering, paged=body.find(f".//{_PAGE_BREAK}") is not None)
+    blocks = list(reader.blocks(reader.visible(body)))
+    blocks += side_notes(
+        reader.text(each) for side in parts(*_SIDE_PARTS) for each in reader.visible(side).iter(W + "p")
+    )
+    for drawing in parts(RELATIONSHIP_TYPE.DIAGRAM_DATA, RELATIONSHIP_TYPE.CHART):
+        blocks += drawn_texts(drawing)
+    return assemble([*blocks, *reader.omitted], reader.pages.current)
 
 
-def _visible(root: Element) -> Element:
-    """Without tracked deletions, the prompts of unfilled controls, and the second copy of each text box."""
-    etree.strip_elements(root, W + "del", W + "moveFrom", W + "tabs", _FALLBACK)
-    for prompt in root.findall(f".//{W}sdtPr/{W}showingPlcHdr"):
-        etree.strip_elements(prompt.getparent().getparent(), W + "t")
-    return root
+def _character(part: Element) -> str:
+    if part.tag in (W + "t", _MATH + "t"):
+        return part.text or ""
+    if part.tag == W + "sym":
+        return _BOXES.get(part.get(W + "font"), {}).get(int(part.get(W + "char", "0"), 16) & 0xFF, "")
+    if part.tag == W + "fldChar":
+        return _form_field(part)
+    return _CHARACTERS.get(part.tag, "")
 
 
-def _text(paragraph: Element) -> str:
-    parts = (part for run in nearest(paragraph, W + "r") for part in run)
-    return "".join(part.text or "" if part.tag == W + "t" else _CHARACTERS.get(part.tag, "") for part in parts)
-
-
-def _value(element: Element, *path: str) -> str | None:
-    found = element.find("/".join(W + step for step in path))
-    return None if found is None else found.get(W + "val", "")
-
-
-def _is_bold(paragraph: Element) -> bool:
-    runs = (run for run in nearest(paragraph, W + "r") if run.findtext(W + "t", "").strip())
-    return all(_value(run, "rPr", "b") in ("", "1", "true") for run in runs)
+def _form_field(field: Element) -> str:
+    """The state of an old-style tick box or drop-down list, which has no text of its own."""
+    if (box := field.find(f"{W}ffData/{W}checkBox")) is not None:
+        state = value_of(box, "checked")
+        return "☒ " if is_on(value_of(box, "default") if state is None else state) else "☐ "
+    entries = field.findall(f"{W}ffData/{W}ddList/{W}listEntry")
+    chosen = int(value_of(field, "ffData", "ddList", "result") or 0)
+    return entries[chosen].get(W + "val", "") if chosen < len(entries) else ""
 
 
 class _Reader:
-    def __init__(self, styles: Element, numbering: list[Element], paged: bool) -> None:
+    def __init__(self, styles: Styles, numbering: Numbering, paged: bool) -> None:
         self.pages = PageCounter(paged)
-        self._styles = {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
-        self._counts: dict[str, Counter[int]] = {}
-        self._levels: dict[tuple[str, int], Element] = {}
-        for root in numbering:
-            abstract = {found.get(W + "abstractNumId"): found for found in root.iter(W + "abstractNum")}
-            for instance in root.iter(W + "num"):
-                for level in abstract.get(_value(instance, "abstractNumId"), instance).iter(W + "lvl"):
-                    self._levels[instance.get(W + "numId"), int(level.get(W + "ilvl"))] = level
+        self.omitted: list[Omitted] = []
+        self._styles = styles
+        self._numbering = numbering
+
+    def visible(self, root: Element) -> Element:
+        """Without tracked deletions, the prompts of unfilled controls, and the second copy of each text box."""
+        for tag, omitted in (("delText", DELETIONS), ("commentReference", COMMENTS)):
+            self.omitted += [omitted] * (root.find(f".//{W}{tag}") is not None)
+        for mark in root.findall(f".//{W}pPr/{W}rPr/{W}del"):
+            mark.tag = W + "vanish"  # a deleted paragraph takes no number, like a hidden one
+        etree.strip_elements(root, W + "del", W + "moveFrom", W + "tabs", _FALLBACK)
+        for prompt in root.findall(f".//{W}sdtPr/{W}showingPlcHdr"):
+            etree.strip_elements(prompt.getparent().getparent(), W + "t")
+        return root
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         for element in nearest(parent, W + "p", W + "tbl"):
@@ -85,64 +102,60 @@ class _Reader:
             for box in nearest(element, W + "txbxContent"):
                 yield from self.blocks(box)
 
+    def text(self, paragraph: Element) -> str:
+        return shown(self._runs(paragraph), self.omitted)
+
+    def _runs(self, paragraph: Element) -> Iterator[Run]:
+        style = value_of(paragraph, "pPr", "pStyle")
+        for run in nearest(paragraph, W + "r", _MATH + "r"):
+            yield "".join(map(_character, run)), self._styles.look(run, style)
+
+    def _is_bold(self, paragraph: Element) -> bool:
+        style = value_of(paragraph, "pPr", "pStyle")
+        runs = (run for run in nearest(paragraph, W + "r") if run.findtext(W + "t", "").strip())
+        return all(is_on(self._styles.of_run(run, style).get("b")) for run in runs)
+
     def _paragraph(self, element: Element) -> Iterator[Block]:
-        whole = self.pages.passage(_text(element))
-        styles = self._inherited(element)
-        name = (_value(styles[1], "name") or "").lower() if len(styles) > 1 else ""
-        if not whole.text or name.startswith("toc "):
+        whole, marker = self.pages.passage(self.text(element)), self._numbering.marker(element)
+        name, text = self._styles.name(element), whole.text.strip()
+        outline = self._styles.of_paragraph(element, "outlineLvl")
+        if not text:
             return
-        text, outline = whole.text.strip(), self._property(styles, "outlineLvl")
-        if heading := re.fullmatch(r"heading (\d)|title", name):
-            yield Heading(text, int(heading[1] or 0), whole.place)
-        elif outline and int(outline) < 9:
-            yield Heading(text, int(outline) + 1, whole.place)
-        elif marker := self._marker(styles):
+        if name.startswith("toc "):
+            yield CONTENTS
+        elif (heading := re.fullmatch(r"heading (\d)|title", name)) or (outline and int(outline) < 9):
+            level = int(heading[1] or 0) if heading else int(outline or 0) + 1
+            yield from as_item(marker, [Heading(text, level, whole.place)])
+        elif marker:
             yield from as_item(marker, [whole])
-        elif len(text) < 100 and not text.endswith((".", "!", ":")) and not ITEM.match(text) and _is_bold(element):
-            yield Heading(text, MINOR_LEVEL, whole.place)
         else:
-            yield whole
-
-    def _inherited(self, paragraph: Element) -> list[Element]:
-        """The paragraph, its style and that style's ancestors."""
-        chain, name = [paragraph], _value(paragraph, "pPr", "pStyle")
-        while (style := self._styles.get(name)) is not None and style not in chain:
-            chain.append(style)
-            name = _value(style, "basedOn")
-        return chain
-
-    @staticmethod
-    def _property(styles: list[Element], *path: str) -> str | None:
-        return next((value for style in styles if (value := _value(style, "pPr", *path)) is not None), None)
-
-    def _marker(self, styles: list[Element]) -> str | None:
-        name = self._property(styles, "numPr", "numId")
-        if not name or name == "0":
-            return None
-        depth = int(self._property(styles, "numPr", "ilvl") or 0)
-        level = self._levels.get((name, depth))
-        counts = self._counts.setdefault(name, Counter())
-        counts[depth] += 1
-        for deeper in range(depth + 1, 9):
-            del counts[deeper]
-        if level is None or _value(level, "numFmt") in ("bullet", "none"):
-            return "•"
-        counts = counts + Counter({depth: int(_value(level, "start") or 1) - 1})
-        return re.sub(r"%(\d)", lambda at: str(counts[int(at[1]) - 1] or 1), _value(level, "lvlText") or "•")
+            yield bold_line(whole) if self._is_bold(element) else whole
 
     def _table(self, table: Element) -> Iterator[Block]:
         cells = [list(nearest(row, W + "tc")) for row in nearest(table, W + "tr")]
-        if is_layout(cells) or table.find(f".//{W}tbl") is not None:
+        first = ["".join(part.text or "" for part in cell.iter(W + "t")) for row in cells[:1] for cell in row]
+        has_inner = table.find(f".//{W}tbl") is not None
+        if not holds_data(cells, first, has_inner):
             yield from self.blocks(table)
             return
         rows: list[Row] = []
+        inner: list[tuple[Row, list[Block]]] = []
         for element, row in zip(nearest(table, W + "tr"), cells, strict=True):
-            texts = [""] * min(int(_value(element, "trPr", "gridBefore") or 0), MAX_SPAN)
+            texts = [""] * min(int(value_of(element, "trPr", "gridBefore") or 0), MAX_SPAN)
             for cell in row:
-                text = " ".join(map(_text, cell.iter(W + "p")))
-                if _value(cell, "tcPr", "vMerge") in ("", "continue") and rows and len(texts) < len(rows[-1].cells):
-                    text = rows[-1].cells[len(texts)]
-                texts += [text] * min(int(_value(cell, "tcPr", "gridSpan") or 1), MAX_SPAN)
-            self.pages.turn(max((len(cell.findall(f".//{_PAGE_BREAK}")) for cell in row), default=0))
+                text = self._cell(cell)
+                if value_of(cell, "tcPr", "vMerge") in ("", "continue") and rows and not text.strip():
+                    text = rows[-1][len(texts)]
+                texts += [text] * min(int(value_of(cell, "tcPr", "gridSpan") or 1), MAX_SPAN)
+            tables = list(nearest(element, W + "tbl")) if has_inner else []
+            self.pages.turn(0 if tables else max((len(list(cell.iter(_PAGE_BREAK))) for cell in row), default=0))
             rows.append(Row(texts, Place(self.pages.current)))
-        yield from table_passages(rows)
+            inner += ((rows[-1], list(self._table(each))) for each in tables)
+        yield from table_passages(rows, inner=inner)
+
+    def _cell(self, cell: Element) -> str:
+        """Without the tables inside it."""
+        own = [each for each in nearest(cell, W + "p", W + "tbl") if each.tag == W + "p"]
+        paragraphs = [paragraph for each in own for paragraph in each.iter(W + "p")]
+        text = " ".join(f"{self._numbering.marker(each).strip('•')} {self.text(each)}" for each in paragraphs)
+        return Strong(text) if all(map(self._is_bold, paragraphs)) else text

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from knowqa_engine.documents import html
 from knowqa_engine.documents.archive import open_archive, parse_xml
 from knowqa_engine.documents.blocks import Block, assemble
-from knowqa_engine.documents.formats import decode
+from knowqa_engine.documents.encoding import decode
 from knowqa_engine.documents.limits import password_protected
 from knowqa_engine.documents.passage import Contents, Progress
 
@@ -26,8 +26,10 @@ def read(data: bytes, progress: Progress) -> Contents:
         locked = parse_xml(archive.read(_ENCRYPTION)).iter("{*}CipherReference")
         if any(unquote(reference.get("URI", "")) in chapters for reference in locked):
             raise password_protected()
+    sheets = [path for path in paths.values() if path.endswith(".css") and path in archive.namelist()]
+    css = "".join(archive.read(path).decode(errors="replace") for path in sheets)
     blocks: list[Block] = []
     for done, path in enumerate(chapters, 1):
-        blocks += html.blocks(html.parse(decode(archive.read(path))))
+        blocks += html.blocks(html.parse(decode(archive.read(path))), css)
         progress(done, len(chapters))
     return assemble(blocks)

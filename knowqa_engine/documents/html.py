@@ -7,19 +7,15 @@ from itertools import pairwise
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
-from knowqa_engine.documents.blocks import MINOR_LEVEL, Block, Heading, as_item, assemble
-from knowqa_engine.documents.lines import is_wrapped, one_line
+from knowqa_engine.documents.blocks import MINOR_LEVEL, Block, Heading, as_item, assemble, bold_line
+from knowqa_engine.documents.cells import Row, Strong, unmerged
+from knowqa_engine.documents.html_looks import HEADINGS, as_seen
+from knowqa_engine.documents.lines import Unwrapper, is_wrapped, one_line
+from knowqa_engine.documents.numbering import numeral
 from knowqa_engine.documents.passage import Contents, Passage
-from knowqa_engine.documents.tables import Row, is_layout, table_passages, unmerged
+from knowqa_engine.documents.tables import holds_data, table_passages
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_UNSEEN = {"head", "script", "style", "noscript", "template", "nav", "svg", "iframe", "object", "select", "s", "del"}
-_CHROME_ROLES = {"navigation", "banner", "search", "menu", "menubar"}
-_CHROME_NAME = re.compile(
-    r"(?:(?:site|main|top)[-_]?)?(?:nav|navbar|navigation|navheader|navfooter|menu|breadcrumbs?)|toc"
-    r"|headerlink|mw-editsection|skip-link|cookie-?(?:banner|notice|consent)"
-)
-_HIDDEN = re.compile(r"display\s*:\s*none")
+_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*(?P<case>lower|upper)-(?P<kind>\w+)")
 _BLOCK = re.compile(
     "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|footer|form"
     "|h[1-6r]|header|li|main|[ou]l|p|pre|section|summary|table|t[dhr]|tbody|tfoot|thead"
@@ -28,8 +24,14 @@ _BLOCK = re.compile(
 
 def read(text: str) -> Contents:
     root = parse(text)
-    title = [] if root.find(".//h1") is not None else [Heading(root.findtext("head/title") or "", 0)]
-    return assemble([*title, *blocks(root)])
+    title = one_line(root.findtext("head/title") or "")
+    if root.find(".//h1") is None:
+        return assemble([Heading(title, 0), *blocks(root)])
+    found = list(blocks(root))
+    is_repeated = (
+        set(re.findall(r"\w+", title)) <= set(re.findall(r"\w+", " ".join(root.itertext()))) if title else True
+    )
+    return assemble([*found, Heading("" if is_repeated else title, 0)])
 
 
 def parse(text: str) -> HtmlElement:
@@ -39,30 +41,9 @@ def parse(text: str) -> HtmlElement:
     return parser.makeelement("html") if root is None else root
 
 
-def blocks(root: HtmlElement) -> Iterator[Block]:
-    for element in [element for element in root.iterdescendants() if _is_chrome(element)]:
-        element.drop_tree()
-    return _children(root)
-
-
-def _is_chrome(element: HtmlElement) -> bool:
-    if element.tag in _UNSEEN or element.get("role") in _CHROME_ROLES:
-        return True
-    if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
-        # A FAQ hides its answers until they are clicked.
-        return "?" not in "".join(above.text_content() for above in [element.getprevious()] if above is not None)
-    names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
-    # A restaurant's "menu" is content; a site's is links.
-    return (element.tag == "header" or any(map(_CHROME_NAME.fullmatch, names))) and _is_navigation(element)
-
-
-def _is_navigation(element: HtmlElement) -> bool:
-    links = [link for link in element.iter("a") if link.get("href")]
-    if element.tag in ("body", "main") or any(True for _ in element.iter(*_HEADINGS)):
-        return False
-    linked = sum(len(one_line(link.text_content())) for link in links)
-    is_named_so = "nav" in element.get("class", "") and bool(links)
-    return is_named_so or 2 * linked > len(one_line(element.text_content()))
+def blocks(root: HtmlElement, css: str = "") -> Iterator[Block]:
+    yield from as_seen(root, css)
+    yield from _children(root)
 
 
 def _flow(element: HtmlElement) -> Iterator[str | HtmlElement]:
@@ -93,59 +74,90 @@ def _children(element: HtmlElement) -> Iterator[Block]:
 def _paragraph(text: str) -> Passage:
     """A <br> in the middle of a sentence only wraps it."""
     lines = [line.strip() for line in text.split("\n")]
-    ended = [line + (" " if is_wrapped(line, line, following, False) else "\n") for line, following in pairwise(lines)]
+    ended = [
+        Unwrapper(text).before(line, following) if is_wrapped(line, line, following, False) else line + "\n"
+        for line, following in pairwise(lines)
+    ]
     return Passage("".join([*ended, lines[-1]]))
 
 
 def _block(element: HtmlElement) -> Iterator[Block]:
     tag = element.tag
-    if tag in _HEADINGS:
-        yield Heading(_text(element), _HEADINGS[tag])
+    if tag in HEADINGS:
+        yield Heading(_text(element), HEADINGS[tag])
     elif tag == "pre":
         yield Passage(element.text_content(), kind="code")
     elif tag in ("ol", "ul"):
         yield from _list(element)
-    elif tag == "table" and not any(True for _ in element.iterdescendants("table", *_HEADINGS)):
+    elif tag == "table":
         yield from _table(element)
     elif tag in ("dt", "summary"):
         yield Heading(_text(element), MINOR_LEVEL + 1)
-    elif tag == "p" and _is_bold_line(element):
-        yield Heading(_text(element), MINOR_LEVEL)
+    elif tag == "p" and _is_bold(element):
+        yield bold_line(_paragraph(_text(element)))
     else:
         yield from _children(element)
         if tag in ("dl", "details"):
             yield Heading("", MINOR_LEVEL + 1)
 
 
-def _is_bold_line(paragraph: HtmlElement) -> bool:
-    if len(paragraph) != 1 or paragraph[0].tag not in ("b", "strong"):
+def _is_bold(element: HtmlElement) -> bool:
+    if len(element) != 1 or (element.text or "").strip() or (element[0].tail or "").strip():
         return False
-    text = paragraph.text_content().strip()
-    return text == paragraph[0].text_content().strip() and len(text) < 100 and not text.endswith((".", "!", ":"))
+    return element[0].tag in ("b", "strong") or _is_bold(element[0])
 
 
 def _list(element: HtmlElement) -> Iterator[Block]:
-    number = _integer(element, "start")
+    step = 1 if element.get("reversed") is None else -1
+    number = _integer(element, "start", 1 if step > 0 else len(element.findall("li")))
+    first = element.get("type", "1")
+    if style := _LIST_STYLE.search(element.get("style", "")):
+        first = getattr("i" if style["kind"] == "roman" else "a", style["case"])()
+    yield from as_item("", [Passage(element.text or "")])
     for item in element:
-        yield from as_item("" if item.tag != "li" else f"{number}." if element.tag == "ol" else "•", _block(item))
-        number += item.tag == "li"
+        number, marker = _integer(item, "value", number), ""
+        if item.tag == "li":
+            marker = f"{numeral(number, first)}." if element.tag == "ol" else "•"
+            number += step
+        yield from as_item(marker, [*_block(item), Passage(item.tail or "")])
 
 
 def _table(table: HtmlElement) -> Iterator[Block]:
-    rows = [list(row.iterchildren("td", "th")) for row in table.iter("tr")]
-    if is_layout(rows):
+    rows = [list(_own(row, "td", "th")) for row in _own(table, "tr")]
+    first = [cell.text_content() for row in rows[:1] for cell in row]
+    has_headings = next(table.iterdescendants(*HEADINGS), None) is not None
+    if has_headings or not holds_data(rows, first, table.find(".//table") is not None):
         yield from _children(table)
-    elif all([cell.tag for cell in row] == ["th", "td"] for row in rows):
-        yield Passage("\n".join(f"{_text(name).rstrip(':')}: {_text(value)}" for name, value in rows))
-    else:
-        cells = ([(_text(cell), _integer(cell, "colspan"), _integer(cell, "rowspan")) for cell in row] for row in rows)
-        yield from table_passages(map(Row, unmerged(cells)), " ".join(map(_text, table.iterchildren("caption"))))
+        return
+    tables = [[inner for cell in row for inner in _own(cell, "table")] for row in rows]
+    for inner in (inner for row in tables for inner in row):
+        inner.drop_tree()
+    spanning = ([(_cell(cell), _integer(cell, "colspan"), _integer(cell, "rowspan")) for cell in row] for row in rows)
+    grid = list(map(Row, unmerged(spanning)))
+    inside = ((row, _table(inner)) for row, own in zip(grid, tables, strict=True) for inner in own)
+    yield from table_passages(grid, " ".join(map(_text, table.iterchildren("caption"))), inside)
+    for part in (*table.iterchildren("caption"), *(cell for row in rows for cell in row)):
+        part.clear(keep_tail=True)
+    yield Passage(_text(table))  # what stands in no cell
+
+
+def _own(element: HtmlElement, *tags: str) -> Iterator[HtmlElement]:
+    """The nearest elements with these tags, but not those of a table inside."""
+    for child in element:
+        if child.tag in tags:
+            yield child
+        elif child.tag != "table":
+            yield from _own(child, *tags)
+
+
+def _cell(cell: HtmlElement) -> str:
+    return Strong(_text(cell)) if cell.tag == "th" or _is_bold(cell) else _text(cell)
 
 
 def _text(element: HtmlElement) -> str:
     return one_line("".join(part if isinstance(part, str) else f" {_text(part)} " for part in _flow(element)))
 
 
-def _integer(element: HtmlElement, attribute: str) -> int:
+def _integer(element: HtmlElement, attribute: str, otherwise: int = 1) -> int:
     value = element.get(attribute, "")
-    return max(1, int(value)) if value.isdecimal() else 1
+    return max(1, int(value)) if value.isdecimal() and len(value) < 10 else otherwise

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from knowqa_engine.documents.blocks import MINOR_LEVEL, Block, Heading, join
+from knowqa_engine.documents.cells import Row, is_value
 from knowqa_engine.documents.lines import ITEM, Unwrapper, ends_sentence, is_wrapped
+from knowqa_engine.documents.omissions import CONTENTS
 from knowqa_engine.documents.page import Line, in_reading_order, without_furniture
+from knowqa_engine.documents.page_tables import table_at
 from knowqa_engine.documents.passage import Passage, Place
-from knowqa_engine.documents.tables import Row, table_passages
+from knowqa_engine.documents.tables import table_passages
 
 _LARGER = 1.12  # than the body text, to be a heading
 _HANGS = re.compile(rf"{ITEM.pattern}|\d+\.\d")  # its later lines are indented
@@ -33,7 +36,10 @@ def blocks(pages: list[list[Line]], outline: Iterable[str] = ()) -> Iterator[Blo
             sizes[line.size] += len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=1.0)
     pages, furniture = without_furniture(pages, body)
-    pages = [in_reading_order(lines) for lines in _without_contents(pages)]
+    count = sum(map(len, pages))
+    pages = list(_without_contents(pages))
+    yield from [CONTENTS] * (sum(map(len, pages)) < count)
+    pages = [in_reading_order(lines) for lines in pages]
     unwrapper = Unwrapper("\n".join(line.text for lines in pages for line in lines))
     listed = {_title_key(title) for title in outline}
     larger = sorted((size for size in sizes if size > _LARGER * body), reverse=True)
@@ -49,9 +55,9 @@ def blocks(pages: list[list[Line]], outline: Iterable[str] = ()) -> Iterator[Blo
         if item_left is not None and first.left < item_left + 2:
             item_left = None
         if is_title and first.size in larger:
-            yield Heading(text, min(larger.index(first.size) + 1, MINOR_LEVEL - 1), passage.place)
+            yield Heading(text, min(larger.index(first.size) + 1, MINOR_LEVEL - 1), passage.place, is_guess=True)
         elif is_label and ((first.bold and first.size >= 0.95 * body) or _title_key(text) in listed):
-            yield Heading(text, MINOR_LEVEL, passage.place)
+            yield Heading(text, MINOR_LEVEL, passage.place, is_guess=True)
         elif ITEM.match(text) or item_left is None:
             item_left = first.left if item_left is None and ITEM.match(text) else item_left
             yield passage
@@ -65,7 +71,9 @@ def _without_contents(pages: list[list[Line]]) -> Iterator[list[Line]]:
     """Dotted lines are a table of contents if their titles come again. Others, as in a price list, are fields."""
     titles: set[str] = set()
     for lines in pages:
-        dotted = {at: parts for at, line in enumerate(lines) if len(parts := _LEADER.split(line.text)) == 2}
+        dotted = {
+            at: parts for at, line in enumerate(lines) if len(parts := _LEADER.split(line.text)) == 2 and not line.row
+        }
         if dotted and not titles:
             titles = {_title_key(line.text) for page in pages for line in page if not _LEADER.search(line.text)}
         if 2 * sum(_title_key(name) in titles for name, _ in dotted.values()) > len(dotted):
@@ -99,8 +107,9 @@ def _parts(pages: list[list[Line]], body: float) -> list[_Paragraph | list[Row]]
         index = 0
         while index < len(lines):
             line = lines[index]
-            rows, used = _table_at(lines, index, page, body)
-            if rows:
+            is_numbered_title = line.size > _LARGER * body and line.text[0].isdigit() and not line.row
+            found, used = ([], 0) if is_numbered_title else table_at(lines, index)
+            if rows := [Row(cells, Place(page)) for cells in found]:
                 goes_on = index == 0 and parts and isinstance(parts[-1], list)
                 if goes_on and isinstance(above := parts[-1], list) and len(above[0].cells) == len(rows[0].cells):
                     above += rows
@@ -108,6 +117,7 @@ def _parts(pages: list[list[Line]], body: float) -> list[_Paragraph | list[Row]]
                     parts.append(rows)
                 index += used
                 continue
+            line = _as_field(line)
             paragraph = _open_paragraph(parts, page, line, body)
             if paragraph is None or not _extend(paragraph, page, line, leading):
                 parts.append(paragraph := _Paragraph([(page, line)], opening=line.text))
@@ -120,11 +130,20 @@ def _parts(pages: list[list[Line]], body: float) -> list[_Paragraph | list[Row]]
     return parts
 
 
+def _as_field(line: Line) -> Line:
+    """A label and its value with a wide gap between them, such as a total."""
+    if len(line.cells) != 2 or not is_value(line.cells[1][0]) or not line.cells[0][0][-1].isalpha():
+        return line
+    return replace(line, text=f"{line.cells[0][0]}: {line.cells[1][0]}")
+
+
 def _right_edges(lines: list[Line]) -> dict[int, float]:
     """For each left edge, how far to the right the lines of its column usually reach."""
     edges = {}
     for left in {round(line.left) for line in lines}:
-        rights = sorted(line.right for line in lines if abs(line.left - left) < 4 * line.size) or [float(left)]
+        rights = sorted(line.right for line in lines if abs(line.left - left) < 4 * line.size and not line.row) or [
+            float(left)
+        ]
         edges[left] = rights[int(0.85 * len(rights))]
     return edges
 
@@ -159,31 +178,3 @@ def _extend(paragraph: _Paragraph, page: int, line: Line, leading: float) -> boo
     paragraph.wraps.append(wrapped)
     paragraph.opening = paragraph.opening if wrapped else line.text
     return True
-
-
-def _table_at(lines: list[Line], start: int, page: int, body: float) -> tuple[list[Row], int]:
-    """The rows of a table whose first row is this line, and how many lines they take."""
-    if len(lines[start].cells) < 2 or (lines[start].size > _LARGER * body and lines[start].text[0].isdigit()):
-        return [], 0
-    columns = max((line.cells for line in lines[start : start + 3]), key=len)  # a header may have empty cells
-    borders = [(a[2], b[1]) for a, b in pairwise(columns)]
-    rows: list[list[str]] = []
-    end = start
-    while end < len(lines):
-        line, cells = lines[end], [""] * len(columns)
-        step = (line.y - lines[end - 1].y) / line.size if rows else 0
-        crosses = any(left < low and high < right for _, left, right in line.cells for low, high in borders)
-        if not -3 < step < 3.5 or (crosses and len(line.cells) < 3):
-            break
-        for text, left, right in line.cells:
-            overlaps = [min(right, column[2]) - max(left, column[1]) for column in columns]
-            at = overlaps.index(max(overlaps))
-            cells[at] = f"{cells[at]} {text}".strip()
-        if not rows or (cells[0] and any(cells[1:])):
-            rows.append(cells)
-        elif step < 1.5 and (not cells[0] or cells[0][0].islower()):  # a cell wrapped onto another line
-            rows[-1] = [f"{above} {below}".strip() for above, below in zip(rows[-1], cells, strict=True)]
-        else:
-            break
-        end += 1
-    return ([Row(row, Place(page)) for row in rows], end - start) if len(rows) > 1 else ([], 0)

@@ -10,8 +10,12 @@ from knowqa_engine.language.ru import hyphens as russian
 from knowqa_engine.language.segment import Span, sentence_spans
 
 SOFT_HYPHEN = "\xad"
-BULLETS = "•◦▪■●○‣·∙▶►✓✔☐\uf0a7\uf0b7\uf0d8"  # the last three are Word's, from symbol fonts
-ITEM = re.compile(rf"(?:[{BULLETS}]\s*|(?:[-–*+]|\(?\d{{1,3}}[.)]|\(?[a-zа-я]\)|(?:Step|Шаг) \d+[.:])\s+)(?=\S)")
+BULLETS = "•◦▪■●○‣·∙▶►✓✔☐☑☒\uf0a7\uf0b7\uf0d8"  # the last three are Word's, from symbol fonts
+TICKED = re.compile(r"[☑☒⊠🗹🗷\uf0fd\uf0fe]\ufe0f?|(?<!\S)\[[xXхХvV✓✔]\](?![^\s,;])")
+BOX = re.compile(rf"{TICKED.pattern}|[☐□❑\uf06f\uf0a8]|(?<!\S)\[[ _]\](?![^\s,;])")
+ITEM = re.compile(
+    rf"(?:[{BULLETS}]\s*|(?:[-–*+]|\[[ xX]\]|\(?\d{{1,3}}[.)]|\(?[a-zа-я]\)|(?:Step|Шаг) \d+[.:])\s+)(?=\S)"
+)
 FIELD = re.compile(r"(?P<key>[^\s:](?:[^\s:]*[ ]){0,4}[^\s:]*) ?: +(?P<value>\S.*)")
 _MAX_FIELD_CHARS = 160
 _STOP = re.compile(r"""[.!?…:]["'”’»)\]]*$""")
@@ -19,6 +23,9 @@ _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_ADDRESS = re.compile(r"[@_\d]|://|^\W*/\w|\w\.[a-zа-я]{2}")  # or a file's name, or a code
+_BROKEN_EMAIL = re.compile(r"\w@(?:[\w-]+\.)?$")
+_SECRET = re.compile(r"(?i)\b(?:pass(?:word|phrase|code)|login|username|ssid|парол[ья]|логин)(?::| is| [-–—])? \S+$")
 _BROKEN_WORD = re.compile(r"(?:\w+-)*\w+(?=[-‐]$)")
 _BROKEN_PATH = re.compile(r"/(?:\S*/|/\S*\.)$")
 _PATH_REST = re.compile(r"[a-z][\w-]*[./]\w")
@@ -90,10 +97,13 @@ class Unwrapper:
             return line[:-1]
         if _BROKEN_PATH.search(line[-80:]) and _PATH_REST.match(following):
             return line
+        if "@" in line and _BROKEN_EMAIL.search(line[-80:]) and following[:1].islower():
+            return line
         head = line.endswith(("-", "‐")) and _BROKEN_WORD.search(line[-60:])
         if not head or not (tail := _WORD.match(following)):
             return line + " "
-        return line if self._is_hyphenated(head[0], tail[0]) else line[:-1]
+        is_literal = _ADDRESS.search(line.rpartition(" ")[2] + following.partition(" ")[0]) or _SECRET.search(line)
+        return line if is_literal or self._is_hyphenated(head[0], tail[0]) else line[:-1]
 
     def _is_hyphenated(self, head: str, tail: str) -> bool:
         if not (head[-1] + tail[0]).isalpha() or head[-1].isupper() != tail[0].isupper():

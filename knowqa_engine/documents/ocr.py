@@ -10,6 +10,7 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from knowqa_engine.documents.limits import Refusal
+from knowqa_engine.documents.numbering import ranges
 from knowqa_engine.documents.page import Line, line_of
 
 if TYPE_CHECKING:
@@ -29,9 +30,7 @@ def warnings(pages: list[int]) -> list[str]:
     """What to tell the uploader about these pages without text."""
     if not pages:
         return []
-    runs = [[page for _, page in run] for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])]
-    listed = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
-    found = f"No text was found on page{'s' * (len(pages) > 1)} {listed}."
+    found = f"No text was found on page{'s' * (len(pages) > 1)} {ranges(pages)}."
     return [found if is_installed() else f"{found} {HOW_TO_ENABLE}"]
 
 

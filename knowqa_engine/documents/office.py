@@ -1,21 +1,28 @@
 """What the XML of word processors has in common: wrappers to look through, and recorded page breaks."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from lxml.etree import _Element as Element
 
-from knowqa_engine.documents.blocks import join
+from knowqa_engine.documents.blocks import Block, Heading, join
 from knowqa_engine.documents.lines import clean
 from knowqa_engine.documents.passage import Passage, Place
 
 
-def nearest(parent: Element, *tags: str) -> Iterator[Element]:
+def nearest(parent: Iterable[Element], *tags: str) -> Iterator[Element]:
     """The elements with these tags, through any content controls, sections and other wrappers."""
     for child in parent:
         if child.tag in tags:
             yield child
-        else:
+        elif len(child):
             yield from nearest(child, *tags)
+
+
+def side_notes(paragraphs: Iterable[str]) -> Iterator[Block]:
+    """The paragraphs of headers, footers and footnotes: each once, under no heading, and without page numbers."""
+    yield Heading("", 0)
+    yield from (Passage(text) for text in dict.fromkeys(paragraphs) if not re.fullmatch(r"\W*\d{0,3}\W*", text))
 
 
 class PageCounter:

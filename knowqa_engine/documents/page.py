@@ -24,6 +24,8 @@ class Line:
     y: float
     size: float
     bold: bool = False
+    row: tuple[str, ...] = ()  # the cells of a ruled table
+    row_number: int = 0
 
     @property
     def left(self) -> float:
@@ -40,7 +42,8 @@ class Line:
 def line_of(words: Sequence[Word], y: float, size: float, bold: bool = False) -> Line | None:
     gaps = [max(b[1] - a[2], a[1] - b[2]) for a, b in pairwise(words)]
     cuts = [at for at, gap in enumerate(gaps, 1) if gap > _CELL_GAP * size]
-    if len(cuts) > 2 and max(gaps) < min(1.5 * min(gaps), 2 * size):
+    is_even = len(cuts) > 2 and max(gaps) < min(1.5 * min(gaps), 2 * size)
+    if is_even and 2 * sum(word[0][:1].islower() for word in words) >= len(words):
         cuts = []  # the evenly stretched spaces of justified text
     if cuts[:1] == [1] and ITEM.sub("", words[0][0] + " x", count=1) == "x":
         del cuts[0]  # a list marker is not a column
@@ -92,7 +95,7 @@ def _margin_lines(lines: list[Line], body_size: float) -> Iterator[Line]:
     for edge in (downwards[:4], downwards[:-5:-1]):
         depths = [at for at, (a, b) in enumerate(pairwise(edge), 1) if abs(a.y - b.y) > apart]
         depth = max((at for at in depths if abs(edge[at - 1].y - edge[0].y) < 3 * body_size), default=0)
-        found.update({id(line): line for line in edge[:depth] if line.size < 1.15 * body_size})
+        found.update({id(line): line for line in edge[:depth] if line.size < 1.15 * body_size and not line.row})
     return iter(found.values())
 
 
@@ -131,7 +134,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
 
 def _gutter(lines: list[Line]) -> float | None:
     """Just left of a column of running text that has running text beside it. A table's cells do not run on."""
-    prose = [(*cell, line.y) for line in lines for cell in line.cells if cell[0].count(" ") >= 2]
+    prose = [(*cell, line.y) for line in lines if not line.row for cell in line.cells if cell[0].count(" ") >= 2]
     for edge, count in Counter(round(left) for _, left, _, _ in prose).most_common(4):
         column = [cell for cell in prose if round(cell[1]) == edge]
         top, bottom = min(cell[3] for cell in column), max(cell[3] for cell in column)

@@ -15,10 +15,10 @@ _TITLE = re.compile(r"[\w'’&/ -]{2,60}")
 
 
 def read(text: str) -> Contents:
-    return assemble(_blocks(text))
+    return assemble(blocks(text))
 
 
-def _blocks(text: str) -> Iterator[Block]:
+def blocks(text: str) -> Iterator[Block]:
     unwrapper = Unwrapper(text)
     paragraphs = [list(lines) for filled, lines in groupby(text.splitlines(), lambda s: bool(s.strip())) if filled]
     item_indent: int | None = None

@@ -1,136 +1,142 @@
 """Turns a table of any format into one passage a row, in which every cell keeps its header."""
 
-import re
-from collections import Counter
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import groupby, zip_longest
+from dataclasses import replace
+from itertools import pairwise, zip_longest
 
-from knowqa_engine.documents.blocks import MAX_HEADING_CHARS
-from knowqa_engine.documents.lines import clean, one_line
+from knowqa_engine.documents import headers
+from knowqa_engine.documents.blocks import MAX_HEADING_CHARS, Block
+from knowqa_engine.documents.cells import TOTAL, Row, Strong, is_label, is_value
+from knowqa_engine.documents.lines import BOX, clean, ends_sentence, one_line
+from knowqa_engine.documents.omissions import Omitted
 from knowqa_engine.documents.passage import HEADING_SEPARATOR, Passage, Place
+from knowqa_engine.documents.regions import regions
 
-MAX_SPAN = 1000  # of one merged or repeated cell; office files pad their tables with far longer empty ones
-_NUMBER = re.compile(r"\W*\d[\d\W]*\w{0,4}\W*")
-
-
-@dataclass(frozen=True)
-class Row:
-    """A merged cell's text is repeated in every position that it covers."""
-
-    cells: Sequence[str]
-    place: Place = field(default_factory=Place)
+_MAX_HEADER_CHARS = 80
 
 
-def unmerged(rows: Iterable[Iterable[tuple[str, int, int]]]) -> Iterator[list[str]]:
-    """The full grid of rows that list each cell once, as its text, columns spanned and rows spanned."""
-    above: dict[int, tuple[str, int]] = {}
+def holds_data(rows: Sequence[Sequence[object]], first: Sequence[str], has_inner: bool) -> bool:
+    """Given the texts of its `first` row. Other tables are only boxes that arrange text on the page."""
+    texts = [text.strip() for text in first if text.strip()]
+    if has_inner and (len(texts) < 2 or max(map(len, texts)) > _MAX_HEADER_CHARS):
+        return False
+    return max(map(len, rows)) > 1 if len(rows) > 1 else _are_pairs(texts) or any(map(BOX.search, texts[1:]))
+
+
+def table_passages(
+    table: Iterable[Row], title: str = "", inner: Iterable[tuple[Row, Iterable[Block]]] = ()
+) -> Iterator[Block]:
+    """`inner` is what tables inside cells gave. It follows the table, under the name of its row."""
+    rows = [Row([cell and _cleaned(cell) for cell in row.cells], row.place) for row in table]
+    for region in filter(None, regions(rows)):
+        yield from _titled_table(region, _cleaned(title))
+    for row, blocks in inner:
+        name = next((_cleaned(cell)[:_MAX_HEADER_CHARS] for cell in row.cells if any(map(str.isalpha, cell))), "")
+        for block in blocks:
+            if isinstance(block, Passage):
+                block = replace(block, place=_under(block.place, name, block.place.heading))
+            yield block
+
+
+def _cleaned(cell: str) -> str:
+    text = one_line(clean(cell))
+    return Strong(text) if isinstance(cell, Strong) else text
+
+
+def _under(place: Place, *titles: str | None) -> Place:
+    heading = HEADING_SEPARATOR.join(filter(None, titles)) or None
+    return place if heading == place.heading else replace(place, heading=heading)
+
+
+def _titled_table(rows: list[Row], title: str) -> Iterator[Block]:
+    start = headers.first_row(rows)
+    for row in rows[:start]:
+        yield Passage("\n".join(_lines(row.values)), row.place)
+    if not (table := rows[start:]):
+        return
+    labels = headers.label_columns(table)
+    if (
+        start
+        and not title
+        and not (labels and rows[0].is_wide)
+        and len(first := ", ".join(_lines(rows[0].values))) <= MAX_HEADING_CHARS
+    ):
+        title = first
+    if labels:
+        for row in table:
+            yield from (Passage(line, _under(row.place, title)) for line in _fields(row, labels))
+    elif len(table) == 1:
+        yield Passage("\n".join(_lines(table[0].values)), _under(table[0].place, title))
+    else:
+        header, depth = headers.header_of(table)
+        if depth == 1 and table[0].place.row and headers.is_doubtful(table):  # it may be a record
+            yield Passage(", ".join(table[0].values), _under(table[0].place, title))
+        body = [row for row in table[depth:] if not any(row.cells == above.cells for above in table[:depth])]
+        halves = _second_halves(header, body)
+        for left, right in pairwise([0, *halves, sys.maxsize]):
+            part = [row.between(left, right) for row in body] if halves else body
+            yield from _records(header[left:right], part, title)
+
+
+def _second_halves(header: list[str], body: list[Row]) -> range:
+    """Where the header starts again, with no gap, as in "Drink, Price, Cake, Price"."""
+    for period in range(2, len(header) // 2 + 1):
+        starts = range(period, len(header), period)
+        if header[1] and all(header[at + 1 : at + period] == header[1:period] for at in starts):
+            has_names = not any(is_value(row[at]) for row in body[:20] for at in starts)
+            if header[period] == header[0] or (has_names and header[period] != header[period - 1]):
+                return starts
+    return range(0)
+
+
+def _records(header: list[str], rows: list[Row], title: str) -> Iterator[Block]:
+    section, unused = "", set(header)
+    width = sum(map(bool, header))
     for row in rows:
-        grid, column = dict(above), 0
-        for text, across, down in row:
-            for _ in range(min(across, MAX_SPAN)):
-                while column in grid:
-                    column += 1
-                grid[column] = text, down
-        above = {column: (text, down - 1) for column, (text, down) in grid.items() if down > 1}
-        yield [grid[column][0] if column in grid else "" for column in range(max(grid, default=-1) + 1)]
+        if not (values := row.values):
+            continue
+        if len(values) == 1 and width > 1 and not is_value(values[0]) and _is_aside(row, width):
+            is_note = values[0][0] in "(*" or values[0][0].islower() or values[0].endswith((".", "!"))
+            section = section if is_note else values[0][:MAX_HEADING_CHARS].rstrip(":")
+            yield Passage(values[0], _under(row.place, title))
+        elif len(values) == 2 and TOTAL.match(values[0]) and (row[0] != values[0] or row[1] == values[0]):
+            yield Passage("\n".join(_lines(values)), _under(row.place, title))  # its label is in no column of its own
+        else:
+            cells = [cell for cell in dict.fromkeys(zip_longest(header, row.cells, fillvalue="")) if cell[1]]
+            if unused:
+                unused.difference_update(name for name, _ in cells)
+            lines = [f"{name}: {value}" if name else value for name, value in cells]
+            yield Passage("\n".join(lines), _under(row.place, title, section), kind="row")
+    yield from (Omitted("empty columns", name) for name in header if name and name in unused)
 
 
-def is_layout(rows: Sequence[Sequence[object]]) -> bool:
-    """A single row or column is a box around text, not data."""
-    return len(rows) < 2 or max(map(len, rows)) < 2
+def _is_aside(row: Row, width: int) -> bool:
+    """Whether a row with one cell is a section's title or a note, rather than a record with nothing filled in."""
+    text = row.values[0]
+    is_remark = text[0] in "(*" or (ends_sentence(text) and text.count(" ") > 2) or text.endswith(":")
+    return len(row.columns) >= width or (row[0] == text and (is_remark or row.is_strong))
 
 
-def table_passages(table: Iterable[Row], title: str = "") -> Iterator[Passage]:
-    rows = [Row([one_line(clean(cell)) for cell in row.cells], row.place) for row in table]
-    for part in _stacked_tables(rows):
-        yield from _one_table(part, one_line(clean(title)))
+def _fields(row: Row, labels: Sequence[int]) -> Iterator[str]:
+    starts = [at for at in labels[1:] if row[at] and row[at] != row[at - 1]]
+    for start, end in pairwise([0, *starts, len(row.cells)]):
+        if values := row.between(start, end).values:
+            yield _field(values[0], " ".join(values[1:]))
 
 
-def _stacked_tables(rows: list[Row]) -> Iterator[list[Row]]:
-    """A sheet may hold several tables: after an empty row, words in all the columns of numbers are a new header."""
-    table: list[Row] = []
-    for filled, group in groupby(rows, lambda row: any(row.cells)):
-        if filled:
-            run = list(group)
-            wide = [row for row in run if len(_values(row)) > 1][:2]
-            is_new = len(wide) == 2 and len(table) > 2 and _has_number(table[-1]) and _has_number(wide[1])
-            if is_new and not _has_number(wide[0]) and len(_values(wide[0])) >= len(_values(wide[1])):
-                yield table
-                table = []
-            table += run
-    if table:
-        yield table
+def _field(label: str, value: str) -> str:
+    if not value or BOX.match(label):
+        return f"{label} {value}".strip()
+    return f"{label}\n{value}" if label.endswith("?") and not BOX.search(value) else f"{label.rstrip(':')}: {value}"
 
 
-def _one_table(rows: list[Row], title: str) -> Iterator[Passage]:
-    widths = Counter(sum(map(bool, row.cells)) for row in rows if len(_values(row)) > 1)
-    width = max(widths, key=lambda count: (widths[count], count), default=0)
-    corner = min(next(column for column, cell in enumerate(row.cells) if cell) for row in rows)
-    start = next((index for index, row in enumerate(rows) if width and _can_head(row, width, corner)), len(rows))
-    above = [Passage(_as_line(row), row.place) for row in rows[:start]]
-    yield from above
-    if start == len(rows):
-        return
-    if above and not title and len(above[0].text) <= MAX_HEADING_CHARS:
-        title = above[0].text
-    first, *body = rows[start:]
-    if not body or (width == 2 and _is_form([first, *body])):
-        yield from (Passage(_as_line(row), replace(row.place, heading=title or None)) for row in (first, *body))
-        return
-    header = list(first.cells)
-    if len(body) > 1 and (_is_subheader(first, body[0]) or _gives_units(*body[:2])):
-        pairs = zip_longest(header, body.pop(0).cells, fillvalue="")
-        header = [" ".join(dict.fromkeys(pair)).strip(" -") for pair in pairs]
-    header = [name.rstrip(":").replace(": ", " ") for name in header]
-    section = ""
-    for row in body:
-        place = replace(row.place, heading=HEADING_SEPARATOR.join(filter(None, (title, section))) or None)
-        values = _values(row)
-        if len(values) == 1 and row.cells.count(values[0]) >= width and not _has_number(row):
-            section = values[0][:MAX_HEADING_CHARS]
-            yield Passage(values[0], replace(row.place, heading=title or None))
-        elif row.cells != first.cells:
-            cells = dict.fromkeys(zip_longest(header, row.cells, fillvalue=""))
-            lines = [f"{name}: {value}" if name else value for name, value in cells if value]
-            yield Passage("\n".join(lines), place, kind="row")
+def _are_pairs(values: list[str]) -> bool:
+    names = values[::2]
+    is_even = len(values) % 2 == 0 and bool(values) and not all(is_label(cell, wholly=True) for cell in values[1::2])
+    return is_even and all(len(name) < _MAX_HEADER_CHARS and (name.endswith(":") or is_label(name)) for name in names)
 
 
-def _values(row: Row) -> list[str]:
-    return [cell for cell, _ in groupby(filter(None, row.cells))]
-
-
-def _has_number(row: Row) -> bool:
-    return any(len(cell) < 40 and _NUMBER.fullmatch(cell) for cell in row.cells)
-
-
-def _can_head(row: Row, width: int, corner: int) -> bool:
-    """A title or a date above the table fills few cells. A header may leave the corner one empty."""
-    blank = not row.cells[corner]
-    return len(_values(row)) + blank > 1 and sum(map(bool, row.cells)) + blank > 0.7 * width
-
-
-def _is_subheader(header: Row, row: Row) -> bool:
-    has_merged_cells = len(_values(header)) < sum(map(bool, header.cells))
-    shares_corner = row.cells[0] in ("", header.cells[0])
-    return has_merged_cells and len(_values(row)) > 1 and (shares_corner or not _has_number(row))
-
-
-def _gives_units(row: Row, following: Row) -> bool:
-    over = [(unit, value) for unit, value in zip(row.cells, following.cells, strict=False) if unit]
-    return not _has_number(row) and all(len(unit) < 8 and _NUMBER.fullmatch(value) for unit, value in over)
-
-
-def _is_form(rows: list[Row]) -> bool:
-    """Whether two columns are names and their values, with no header."""
-    name, *others = _values(rows[0])
-    value = "".join(others)
-    has_digits = any(map(str.isdigit, value)) and (_has_number(rows[0]) or not all(map(_has_number, rows[1:])))
-    return name.endswith((":", "?")) or "@" in value or has_digits
-
-
-def _as_line(row: Row) -> str:
-    values = _values(row)
-    if len(values) == 2:
-        return "\n".join(values) if values[0].endswith("?") else f"{values[0].rstrip(':')}: {values[1]}"
-    return "\n".join(values)
+def _lines(values: list[str]) -> list[str]:
+    """A row outside any table."""
+    return list(map(_field, values[::2], values[1::2])) if len(values) == 2 or _are_pairs(values) else values

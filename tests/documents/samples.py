@@ -1,6 +1,6 @@
 """The handbook that the tests read in every format."""
 
-from knowqa_engine.documents import read_file
+from knowqa_engine.documents import formats, read_file
 from tests.documents.writers import Section
 
 HOLIDAYS = (
@@ -21,6 +21,15 @@ HANDBOOK = [
     Section("Resetting your password", ["It takes a minute:"], STEPS),
     Section("Canteen", table=PRICES),
 ]
+
+
+def read_here(data: bytes | str, name: str = "file"):
+    """Without the child process, which takes a tenth of a second to start."""
+    return formats.read(data.encode() if isinstance(data, str) else data, formats.suffix_of(name), lambda *_: None)
+
+
+def texts_here(data: bytes | str, name: str = "file") -> list[str]:
+    return [passage.text for passage in read_here(data, name).passages]
 
 
 def texts(data: bytes | str, name: str = "file") -> list[str]:

@@ -4,6 +4,7 @@ from json import dumps, loads
 import pytest
 
 from knowqa_engine.documents import Passage, Place, read_file
+from knowqa_engine.documents.encoding import decode
 from tests.documents.samples import HANDBOOK, HOLIDAYS, NUMBERED_STEPS, PRICE_ROWS, PRICES, texts
 from tests.documents.writers import WRITERS, Section, as_csv, as_srt, as_xlsx
 
@@ -71,6 +72,21 @@ RUSSIAN = "Ключ от склада лежит в верхнем ящике с
 )
 def test_encodings_and_line_ends_change_nothing(encoding, text):
     assert texts(text.replace("\n", "\r\n").encode(encoding)) == texts(text)
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r"])
+@pytest.mark.parametrize(
+    "text",
+    ["Код двери 4417", "ВХОД СО ДВОРА", "Товар;Цена\nХЛЕБ БОРОДИНСКИЙ;45", "a;1\n" * 90_000 + "Сахар и соль;2"],
+    ids=["words", "capitals", "table", "late"],
+)
+def test_a_few_russian_words_are_enough(encoding, text):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["The fee is £5 a day.", "Lunch at the café costs €7 – it’s good."])
+def test_western_signs_are_not_russian_letters(text):
+    assert decode(text.encode("cp1252")) == text
 
 
 @pytest.mark.parametrize("text", ["Не бОлее 2-х дней.", "Занимает площадь 900,483 км2."])

@@ -1,19 +1,11 @@
 import docx
 import pptx
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from knowqa_engine.documents import read_file
 from tests.documents.samples import texts
-from tests.documents.writers import fill, odt_of, saved
-
-
-def docx_of(body):
-    document = docx.Document()
-    document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{body}</w:body>"))
-    return saved(document.save)
+from tests.documents.writers import docx_of, fill, odt_of, saved
 
 
 def run(text):

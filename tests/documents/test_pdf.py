@@ -4,12 +4,11 @@ from io import BytesIO
 import pytest
 from reportlab import platypus
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
 from knowqa_engine.documents import read_file
-from tests.documents.samples import HOLIDAYS, texts
-from tests.documents.writers import CYRILLIC_FONT, Section, as_pdf, drawn_pdf, saved
+from tests.documents.samples import HOLIDAYS, read_here, texts, texts_here
+from tests.documents.writers import CYRILLIC_FONT, GRID, PDF_FONT, Section, as_pdf, drawn_pdf, pdf_table, saved
 
 STORY = (
     "The bridge over the river was built by a small team of masons who came from the north and stayed for "
@@ -85,9 +84,8 @@ def test_hyphens_at_line_ends():
 
 @pytest.mark.skipif(not CYRILLIC_FONT, reason="needs the DejaVu fonts (fonts-dejavu-core)")
 def test_russian_hyphens_and_ligatures():
-    pdfmetrics.registerFont(ttfonts.TTFont("DejaVu", CYRILLIC_FONT))
     lines = ["Рейс отменили сегодня утром из-", "за сильного тумана, сообщил дис-", "петчер в o\ufb03ce."]
-    assert texts(drawn_pdf(column(lines), font="DejaVu")) == [
+    assert texts(drawn_pdf(column(lines), font=PDF_FONT)) == [
         "Рейс отменили сегодня утром из-за сильного тумана, сообщил диспетчер в office."
     ]
 
@@ -122,3 +120,51 @@ def test_the_outline_marks_headings_and_filled_fields_are_read():
     passages = read_file(buffer.getvalue(), "form.pdf").passages
     assert passages[0].place.heading == "Applicant"
     assert " ".join(passage.text for passage in passages) == "The form was filled in by Maria Lopez"
+
+
+@pytest.mark.parametrize(
+    "style",
+    [[], [GRID], [("INNERGRID", *GRID[1:]), ("LINEABOVE", *GRID[1:]), ("LINEBELOW", *GRID[1:])]],
+    ids=["bare", "ruled", "open"],
+)
+@pytest.mark.parametrize("align", ["TOP", "MIDDLE", "BOTTOM"])
+def test_wrapped_cells_note_lines_and_numbers_on_the_right(style, align):
+    note = "(clay and firing are included; aprons are not provided)"
+    table = [
+        ["Course", "Room", "Fee"],
+        ["Clay", "12", "95"],
+        [note, "", ""],
+        ["Guitar for\nbeginners", "", "1400"],
+        ["Yoga", "3", "70"],
+    ]
+    looks = [("SPAN", (0, 2), (2, 2)), ("ALIGN", (1, 1), (2, -1), "RIGHT"), ("VALIGN", (0, 0), (-1, -1), align)]
+    assert texts_here(pdf_table(table, *style, *looks, colWidths=[130, 80, 80])) == [
+        "Course: Clay\nRoom: 12\nFee: 95",
+        note,
+        "Course: Guitar for beginners\nFee: 1400",
+        "Course: Yoga\nRoom: 3\nFee: 70",
+    ]
+
+
+@pytest.mark.parametrize("style", [[], [GRID]], ids=["bare", "ruled"])
+def test_a_header_centred_over_its_columns(style):
+    table = [["Tea", "Price", "", "Stock", ""], ["", "Cup", "Pot", "Shop", "Depot"], ["Green", "2", "5", "7", "90"]]
+    looks = [("SPAN", (1, 0), (2, 0)), ("SPAN", (3, 0), (4, 0)), ("ALIGN", (1, 0), (-1, -1), "CENTER")]
+    assert texts_here(pdf_table(table, *style, *looks, colWidths=70)) == [
+        "Tea: Green\nPrice Cup: 2\nPrice Pot: 5\nStock Shop: 7\nStock Depot: 90"
+    ]
+
+
+def test_underlines_and_white_on_colour_are_read_but_invisible_text_is_not():
+    canvas = Canvas(buffer := BytesIO())
+    canvas.drawString(72, 700, "Underlined words stay.")
+    canvas.line(72, 698, 190, 698)
+    canvas.rect(60, 640, 300, 30, fill=1)
+    canvas.setFillColor("white")
+    canvas.drawString(72, 650, "So do white ones.")
+    canvas.setFillColor("black")
+    canvas.drawString(72, 600, "Invisible ones go.", mode=3)
+    canvas.save()
+    contents = read_here(buffer.getvalue())
+    assert [passage.text for passage in contents.passages] == ["Underlined words stay.", "So do white ones."]
+    assert contents.warnings == ("Left out hidden text.",)

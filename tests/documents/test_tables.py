@@ -1,17 +1,16 @@
-from datetime import datetime
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from knowqa_engine.documents import read_file
-from knowqa_engine.documents.tables import Row, table_passages
+from knowqa_engine.documents.cells import Row
+from knowqa_engine.documents.tables import table_passages
 from tests.documents.samples import PRICE_ROWS, PRICES, texts
 from tests.documents.writers import as_csv, as_xlsx, saved, workbook
 
 
 def rows_of(table):
-    return [passage.text for passage in table_passages(map(Row, table)) if passage.kind == "row"]
+    return [passage.text for passage in table_passages(map(Row, table)) if getattr(passage, "kind", "") == "row"]
 
 
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", "|"])
@@ -69,24 +68,6 @@ def test_headers(table, rows):
 
 def test_a_form_has_no_header():
     assert texts(as_xlsx(Sheet1=[["Phone", "555 0100"], ["City", "Oslo"]])) == ["Phone: 555 0100", "City: Oslo"]
-
-
-@pytest.mark.parametrize(
-    ("value", "pattern", "shown"),
-    [
-        (0.1 + 0.2, "General", "0.3"),
-        (0.155, "0.0%", "15.5%"),
-        (1234.5, '"$"#,##0.00_);[Red]("$"#,##0.00)', "$1,234.50"),
-        (-2.5, "0\\ [$₽-419]", "-3 ₽"),
-        (42, "00000", "00042"),
-        (5550100, "000-0000", "5550100"),
-        (datetime(2024, 2, 1), "dd/mm/yyyy", "2024-02-01"),
-    ],
-)
-def test_a_cell_reads_as_excel_shows_it(value, pattern, shown):
-    book = workbook(Data=[["Item", "Value"], ["Tea", value]])
-    book["Data"]["B2"].number_format = pattern
-    assert texts(saved(book.save)) == [f"Item: Tea\nValue: {shown}"]
 
 
 def test_merged_cells_hidden_sheets_and_formulas_without_results():

@@ -53,6 +53,12 @@ def test_markdown_loses_its_markup_but_not_its_prose():
         ("кто-", "нибудь", "кто-нибудь"),
         ("мес-", "то", "место"),
         ("log-", "in", "log-in"),
+        ("plant-", "desk@example.org", "plant-desk@example.org"),
+        ("desk@plant-", "room.org", "desk@plant-room.org"),
+        ("desk@", "example.org", "desk@example.org"),
+        ("www.green-", "tea.test", "www.green-tea.test"),
+        ("мой-", "сайт.рф", "мой-сайт.рф"),
+        ("password amber-", "falcon", "password amber-falcon"),
         ("https://x.test/", "a/b", "https://x.test/a/b"),
     ],
 )
@@ -64,6 +70,13 @@ def test_a_broken_word_is_rejoined_and_a_real_hyphen_kept(title, first, second, 
 @pytest.mark.parametrize("text", ["#\xa0Notes\n\nAll is well.", "# Notes\n\nAll \x1b[32mis\x1b[0m we\0ll."])
 def test_stray_characters_change_nothing(text):
     assert texts(text) == ["All is well."]
+
+
+@pytest.mark.parametrize("tag", ["<script>", "<style>", "<title>", "<!--", "<s>", "<script>alert(1)</script>"])
+@pytest.mark.parametrize("sentence", ["Never paste {} here.", "Не вставляйте {} сюда."])
+def test_a_tag_that_a_sentence_speaks_of_is_text(sentence, tag):
+    text = f"# Rules\n\n{sentence.format(tag)}\n\nIt ends in `</script>`."
+    assert read(text) == [("Rules", sentence.format(tag)), ("Rules", "It ends in </script>.")]
 
 
 def test_ligatures_and_invisible_characters_read_as_typed():

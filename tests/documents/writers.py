@@ -2,8 +2,9 @@
 
 import csv
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from email.message import EmailMessage
 from html import escape
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -13,15 +14,22 @@ import docx
 import openpyxl
 import pptx
 import reportlab
+import xlwt
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from PIL import Image, ImageDraw, ImageFont
 from reportlab import platypus
 from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
 Table = Sequence[Sequence[object]]
 
 LATIN_FONT = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
 CYRILLIC_FONT = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"), None)
+PDF_FONT = "Unicode"
+GRID = ("GRID", (0, 0), (-1, -1), 0.5, "black")
+pdfmetrics.registerFont(ttfonts.TTFont(PDF_FONT, CYRILLIC_FONT or LATIN_FONT))
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ def saved(save: Callable[[BytesIO], object]) -> bytes:
     return buffer.getvalue()
 
 
-def zipped(members: dict[str, str]) -> bytes:
+def zipped(members: Mapping[str, str | bytes]) -> bytes:
     with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED) as archive:
         for name, text in members.items():
             archive.writestr(name, text)
@@ -93,14 +101,14 @@ def as_epub(sections: Sequence[Section], **extra: str) -> bytes:
     return zipped(members | chapters | extra)
 
 
-def odt_of(body: str, manifest: str = "<manifest/>") -> bytes:
-    names = " ".join(
-        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "style", "table", "text")
-    )
-    style = '<text:list-style style:name="L1"><text:list-level-style-number text:level="1"/></text:list-style>'
-    content = f"<office:document-content {names}>{style}<office:body>{body}</office:body></office:document-content>"
-    kind = "application/vnd.oasis.opendocument.text"
-    return zipped({"mimetype": kind, "META-INF/manifest.xml": manifest, "content.xml": content})
+def odt_of(body: str, manifest: str = "<manifest/>", styles: str = "", kind: str = "text") -> bytes:
+    spaces = {name: name for name in ("office", "style", "table", "text", "form")} | {"draw": "drawing"}
+    names = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{space}:1.0"' for n, space in spaces.items())
+    level = '<text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/>'
+    styles += f'<text:list-style style:name="L1">{level}</text:list-style>'
+    content = f"<office:document-content {names}>{styles}<office:body>{body}</office:body></office:document-content>"
+    media_type = f"application/vnd.oasis.opendocument.{kind}"
+    return zipped({"mimetype": media_type, "META-INF/manifest.xml": manifest, "content.xml": content})
 
 
 def as_odt(sections: Sequence[Section]) -> bytes:
@@ -134,6 +142,41 @@ def as_docx(sections: Sequence[Section]) -> bytes:
         if section.table:
             fill(document.add_table(len(section.table), len(section.table[0])), section.table)
     return saved(document.save)
+
+
+def docx_of(body: str, numbering: str = "") -> bytes:
+    document = docx.Document()
+    document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{body}</w:body>"))
+    document.part.numbering_part.element.extend(parse_xml(f"<w:numbering {nsdecls('w')}>{numbering}</w:numbering>"))
+    return saved(document.save)
+
+
+def rtf_text(text: str) -> str:
+    return "".join(f"\\u{ord(each)}?" if ord(each) > 127 or each in "\\{}" else each for each in text)
+
+
+def rtf_table(table: Table) -> str:
+    edges = "".join(f"\\cellx{1000 * at}" for at in range(1, max(map(len, table), default=0) + 1))
+    rows = ("".join(f"\\pard\\intbl {rtf_text(str(cell))}\\cell" for cell in row) for row in table)
+    return "".join(f"\\trowd{edges}{row}\\row\n" for row in rows) + "\\pard "
+
+
+def as_rtf(sections: Sequence[Section]) -> bytes:
+    body = ""
+    for section in sections:
+        body += f"\\pard\\outlinelevel0 {rtf_text(section.title)}\\par\\pard "
+        body += "".join(f"{rtf_text(paragraph)}\\par\n" for paragraph in section.paragraphs)
+        body += "".join(f"{{\\listtext {at}.\\tab}}{rtf_text(step)}\\par\n" for at, step in enumerate(section.steps, 1))
+        body += rtf_table(section.table)
+    return f"{{\\rtf1\\ansi {body}}}".encode()
+
+
+def as_eml(text: str, kind: str = "plain", **attachments: bytes) -> bytes:
+    message = EmailMessage()
+    message.set_content(text, kind, cte="quoted-printable")
+    for name, data in attachments.items():
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message.as_bytes()
 
 
 def as_pptx(sections: Sequence[Section]) -> bytes:
@@ -197,6 +240,32 @@ def as_xlsx(**sheets: Table) -> bytes:
     return saved(workbook(**sheets).save)
 
 
+def as_xls(table: Table) -> bytes:
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Sheet1")
+    for row, cells in enumerate(table):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    return saved(book.save)
+
+
+def ods_of(rows: str, styles: str = "") -> bytes:
+    return odt_of(f'<table:table table:name="Sheet1">{rows}</table:table>', styles=styles, kind="spreadsheet")
+
+
+def as_ods(table: Table) -> bytes:
+    rows = (_tags("table:table-cell", (_tags("text:p", [escape(str(cell))]) for cell in row)) for row in table)
+    return ods_of(_tags("table:table-row", rows))
+
+
+def pdf_of(*story: platypus.Flowable) -> bytes:
+    return saved(lambda buffer: platypus.SimpleDocTemplate(buffer, pagesize=(1200, 842)).build(list(story)))
+
+
+def pdf_table(table: Table, *style: tuple[object, ...], **options: object) -> bytes:
+    return pdf_of(platypus.Table(table, style=[("FONT", (0, 0), (-1, -1), PDF_FONT), *style], **options))
+
+
 def as_csv(table: Table, delimiter: str = ",") -> bytes:
     csv.writer(text := StringIO(), delimiter=delimiter).writerows(table)
     return text.getvalue().encode()
@@ -220,6 +289,14 @@ WRITERS = {
     "epub": as_epub,
     "odt": as_odt,
     "docx": as_docx,
+    "rtf": as_rtf,
     "pptx": as_pptx,
     "pdf": as_pdf,
 }
+
+SHEET_WRITERS = {"csv": as_csv, "xlsx": lambda table: as_xlsx(Sheet1=table), "xls": as_xls, "ods": as_ods}
+TABLE_WRITERS = SHEET_WRITERS | {
+    extension: lambda table, write=WRITERS[extension]: write([Section("", table=table)])
+    for extension in ("html", "odt", "docx", "rtf", "pptx")
+}
+TABLE_WRITERS |= {"pdf": pdf_table, "ruled.pdf": lambda table: pdf_table(table, GRID)}

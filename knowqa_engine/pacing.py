@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 # Under questions that never pause, long work runs for a slice, then rests this many times as long.
 _REST = 6
@@ -11,6 +12,8 @@ _SLICE_SECONDS = 0.002
 _MAX_REST_SECONDS = 0.3
 # Questions often come in runs, so a shorter gap than this is not taken for their end.
 _QUIET_SECONDS = 0.01
+
+Item = TypeVar("Item")
 
 
 class _Thread(threading.local):
@@ -47,3 +50,9 @@ def give_way() -> None:
     while not quiet_for(_QUIET_SECONDS) and (left := deadline - time.monotonic()) > 0:
         time.sleep(min(left, _QUIET_SECONDS))
     _thread.rested = time.thread_time()
+
+
+def paced(items: Iterable[Item]) -> Iterator[Item]:
+    for item in items:
+        give_way()
+        yield item

@@ -10,6 +10,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 import sqlalchemy as sa
@@ -174,6 +175,31 @@ def test_threads_that_empty_the_log_at_once_all_succeed(engine, caplog):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(work, range(60)))
     assert not caplog.records
+
+
+def test_the_name_of_a_removed_copy_leaves_no_bytes(memory, tmp_path):
+    for name in ("notes", "zq5521zq"):
+        memory.add_text("The gate is green.", name)
+    memory.remove("zq5521zq")
+    assert b"zq5521zq" not in stored_bytes(tmp_path)
+
+
+def test_a_cached_index_learns_what_a_removal_did_to_other_messages(memory, engine):
+    def tell(text, day, **others):
+        return memory.tell(text, time=datetime(2026, 3, day), **others).id
+
+    said_next, question = tell("It rains.", 3), tell("Who has the van?", 2)
+    stored_next, other, reply = (
+        tell("Tea is at five.", 1),
+        tell("The cat is in.", 4),
+        tell("I do.", 5, reply_to=question),
+    )
+    memory.consolidate()
+    memory.forget(question)
+    (index,) = engine.indexes.visible("test")
+    held = {id: (piece.episode.reply_to, piece.episode.after_gap) for id, (piece,) in index.facts.pieces.items()}
+    assert held == dict.fromkeys((said_next, stored_next, reply), (None, True)) | {other: (None, False)}
+    assert index.facts.vectors == 4
 
 
 def test_a_backup_holds_up_no_removal_and_the_log_is_emptied_after_it(memory, engine, tmp_path):

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from knowqa_engine.documents.limits import MAX_ROWS, MAX_TEXT_CHARS, Refusal, require_within
 from knowqa_engine.limits import MAX_FACT_CHARS, MAX_NAME_CHARS
-from knowqa_engine.pacing import give_way
+from knowqa_engine.pacing import paced
 
 # Control characters, and the marks of writing direction that messengers put around names.
 _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
@@ -37,8 +37,7 @@ def tidied(messages: Iterable[Said]) -> tuple[Said, ...]:
     """Those that have text, with none longer than a fact may be."""
     kept: list[Said] = []
     chars = 0
-    for each in messages:
-        give_way()
+    for each in paced(messages):
         require_within(chars := chars + len(each.text), MAX_TEXT_CHARS, "characters of text")
         kept += _parts(each)
         require_within(len(kept), MAX_ROWS, "messages")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from knowqa_engine.history.chat import History, Said
-from knowqa_engine.pacing import give_way
+from knowqa_engine.pacing import paced
 
 _TELLING_CHARS = 20  # a text this long that each side has once is the same message
 _ZONE_STEP, _ZONES_APART = 15, 26 * 60  # minutes
@@ -65,12 +65,10 @@ def _shifts(ours: Sequence[Said], theirs: Sequence[Said]) -> list[int]:
 def _twins(ours: Sequence[Said], theirs: Sequence[Said], shifts: Sequence[int]) -> dict[int, Said]:
     """The stored message for each place in the export that has one."""
     free: defaultdict[tuple[int, str], list[Said]] = defaultdict(list)
-    for each in reversed(theirs):
-        give_way()
+    for each in paced(reversed(theirs)):
         free[minute_of(each.time), each.text].append(each)
     twins = {}
-    for place, each in enumerate(ours):
-        give_way()
+    for place, each in enumerate(paced(ours)):
         keys = ((minute_of(each.time) + shift, each.text) for shift in shifts)
         if same := next(filter(None, map(free.get, keys)), None):
             twins[place] = same.pop()

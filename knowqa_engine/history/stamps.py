@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from knowqa_engine.documents.limits import Refusal
-from knowqa_engine.pacing import give_way
+from knowqa_engine.pacing import paced
 
 _HALF_DAY = r"[AaPp]\.?\s?[Mm]\.?|[ДП]П"
 PATTERN = rf"\d{{1,4}}[./-]\d\d?[./-]\d{{1,4}}(?:\s?г\.)?,?\s\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?(?:{_HALF_DAY}))?"
@@ -42,13 +42,12 @@ def read(stamps: Sequence[str]) -> tuple[Times, tuple[str, ...]]:
 
 def _all(stamps: Sequence[str], order: str) -> Times | None:
     try:
-        return {stamp: _time(stamp, order) for stamp in dict.fromkeys(stamps)}
+        return {stamp: _time(stamp, order) for stamp in paced(dict.fromkeys(stamps))}
     except ValueError:
         return None
 
 
 def _time(stamp: str, order: str) -> datetime:
-    give_way()
     *date, hour, minute, second = [*map(int, _NUMBER.findall(stamp)), 0][:6]
     year, month, day = (date[order.index(part)] for part in "ymd")
     if half := _HALF.search(stamp):

@@ -10,7 +10,7 @@ from knowqa_engine.documents.formats import decode
 from knowqa_engine.documents.limits import MAX_ROWS, MAX_TEXT_CHARS, require_within
 from knowqa_engine.history import stamps
 from knowqa_engine.history.chat import History, Said, tidied
-from knowqa_engine.pacing import give_way
+from knowqa_engine.pacing import paced
 
 _IOS = re.compile(rf"(?m)^\u200e?\[({stamps.PATTERN})\] ")
 _ANDROID = re.compile(rf"(?m)^\u200e?({stamps.PATTERN}) [-–] ")
@@ -63,8 +63,7 @@ def read(data: bytes, name: str, zone: tzinfo) -> History | None:
 
 def _entries(text: str, header: re.Pattern[str]) -> Iterator[tuple[str, str, str]]:
     """The time, the speaker (none for a notice) and the lines up to the next time."""
-    for number, (found, following) in enumerate(pairwise(chain(header.finditer(text), [None]))):
-        give_way()
+    for number, (found, following) in enumerate(pairwise(chain(paced(header.finditer(text)), [None]))):
         require_within(number, 2 * MAX_ROWS, "lines")
         assert found
         rest = text[found.end() : following.start() if following else None].replace("\r", "").rstrip()

@@ -12,6 +12,7 @@ from knowqa_engine.documents.version import READER_VERSION
 from knowqa_engine.history import History
 from knowqa_engine.history.merging import Addition, addition
 from knowqa_engine.language.support import language_warning
+from knowqa_engine.pacing import paced
 from knowqa_engine.records import AddedDocument
 from knowqa_engine.store import documents, episodes, histories
 from knowqa_engine.store.database import Database
@@ -67,7 +68,7 @@ def _plan(database: Database, upload: Upload, contents: Contents | History) -> _
     texts = [each.text for each in (contents.messages if isinstance(contents, History) else contents.passages)]
     warnings = (*contents.warnings, *filter(None, [language_warning(texts)]))
     if isinstance(contents, Contents):
-        return _Plan(episodes.packed_passages(contents.passages, datetime.now(UTC)), warnings, contents.pages)
+        return _Plan(episodes.packed_passages(paced(contents.passages), datetime.now(UTC)), warnings, contents.pages)
     with database.read() as connection:
         seen = histories.states(connection, upload.memory)
         new = addition(contents, histories.stored(connection, upload.memory))
@@ -93,8 +94,7 @@ def _store(connection: sa.Connection, memory: MemoryState, upload: Upload, plan:
         earlier_versions=() if upload.replaces else earlier,
         warnings=plan.warnings if plan else (),
     )
-    is_history = any(each.id == id for each in histories.states(connection, memory.name))
-    return replace(added, messages=len(plan.rows) if plan else 0) if is_history else added
+    return replace(added, messages=len(plan.rows) if plan else 0) if histories.is_history(connection, id) else added
 
 
 def _fill(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: _Plan, same: int | None) -> int:

@@ -22,7 +22,7 @@ from knowqa_engine.local import adding, asking
 from knowqa_engine.memory import Memory
 from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
 from knowqa_engine.store import archive as archives
-from knowqa_engine.store import documents, episodes, memories, messages, questions
+from knowqa_engine.store import documents, episodes, histories, memories, messages, questions
 from knowqa_engine.store.memories import MemoryState
 
 if TYPE_CHECKING:
@@ -154,8 +154,9 @@ class LocalMemory(Memory):
             if len(ids) > 1:
                 raise AmbiguousName(f"{len(ids)} documents are named {document!r}. Remove one by its id: {ids}.")
             uploads = documents.uploads_of(connection, ids[0])
-            if name and any(each.name == name and uploader in (None, each.uploader) for each in uploads):
-                matching["name"] = name  # a copy under another name stays
+            is_theirs = any(each.name == name and uploader in (None, each.uploader) for each in uploads)
+            if name and is_theirs and not histories.is_history(connection, ids[0]):
+                matching["name"] = name  # a copy under another name stays; the exports of a chat are no copies
             documents.withdraw(connection, memory, ids[0], **matching)
         self._background.schedule(self.name)
 

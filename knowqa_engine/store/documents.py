@@ -102,6 +102,7 @@ def other_versions(
 def withdraw(connection: sa.Connection, memory: MemoryState, id: int, **matching: str | None) -> None:
     """Takes back the uploads with this `name` or `uploader`. A document goes with its last upload."""
     connection.execute(uploads.delete().filter_by(document_id=id, **matching))
+    memories.count_removal(connection, memory)  # of a name, if of nothing else
     if not (names := [upload.name for upload in uploads_of(connection, id)]):
         delete(connection, memory, id)
     elif connection.scalar(sa.select(documents.c.name).filter_by(id=id)) not in names:
@@ -120,4 +121,3 @@ def _rename(connection: sa.Connection, memory: MemoryState, id: int, name: str) 
     connection.execute(tables.vectors.delete().where(tables.vectors.c.episode_id.in_(its_own)))
     anew = {"revision": memory.revision, "learned": memory.revision, "encoder": ""}
     connection.execute(tables.episodes.update().filter_by(document_id=id).values(anew))
-    memories.count_removal(connection, memory)

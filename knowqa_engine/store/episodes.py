@@ -1,9 +1,9 @@
 """Queries about episodes of any kind: passages of documents, and messages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -11,7 +11,6 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 
 from knowqa_engine.documents.passage import Passage
-from knowqa_engine.pacing import give_way
 from knowqa_engine.records import Episode
 from knowqa_engine.store import memories
 from knowqa_engine.store.memories import MemoryState
@@ -43,16 +42,13 @@ def packed_time(time: datetime) -> str:
     return time.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
 
 
-def packed_passages(passages: Sequence[Passage], time: datetime) -> list[Packed]:
-    rows, when = [], packed_time(time)
-    for each in passages:
-        give_way()
-        rows.append(Packed(each.text, _PASSAGE.dump_json(each, exclude={"text"}, exclude_defaults=True).decode(), when))
-    return rows
+def packed_passages(passages: Iterable[Passage], time: datetime) -> list[Packed]:
+    layout, when = partial(_PASSAGE.dump_json, exclude={"text"}, exclude_defaults=True), packed_time(time)
+    return [Packed(each.text, layout(each).decode(), when) for each in passages]
 
 
 def insert(connection: sa.Connection, memory: MemoryState, document_id: int | None, rows: Sequence[Packed]) -> None:
-    """Many rows a statement, past SQLAlchemy: that holds SQLite's write lock a fifth as long."""
+    """Many rows a statement, past SQLAlchemy: other chats wait for SQLite's write lock meanwhile."""
     marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(Packed._fields))
     values = f"({memory.id}, {document_id or 'NULL'}, {memory.revision}, '', 0, {marks})"
     start = f"INSERT INTO episodes (memory_id, document_id, revision, model, learned, {', '.join(Packed._fields)})"

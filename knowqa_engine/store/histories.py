@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from knowqa_engine.history.chat import Said
 from knowqa_engine.history.merging import Addition, Stored
-from knowqa_engine.pacing import give_way
+from knowqa_engine.pacing import paced
 from knowqa_engine.store import memories, messages
 from knowqa_engine.store.episodes import Packed
 from knowqa_engine.store.memories import MemoryState
@@ -21,14 +21,15 @@ def states(connection: sa.Connection, memory: str) -> Sequence[sa.Row]:
     ).all()
 
 
+def is_history(connection: sa.Connection, document_id: int) -> bool:
+    return connection.scalar(sa.select(documents.c.chat).filter_by(id=document_id)) is not None
+
+
 def stored(connection: sa.Connection, memory: str) -> Iterator[Stored]:
     query = sa.select(episodes.c.text, episodes.c.speaker, episodes.c.time, episodes.c.author, episodes.c.id)
     for history in states(connection, memory):
-        said = []
-        for row in connection.execute(query.filter_by(document_id=history.id).order_by(episodes.c.id)):
-            give_way()
-            said.append(Said(*row))
-        yield Stored(history.id, history.chat, said, set(history.gaps or ()))
+        rows = connection.execute(query.filter_by(document_id=history.id).order_by(episodes.c.id))
+        yield Stored(history.id, history.chat, [Said(*row) for row in paced(rows)], set(history.gaps or ()))
 
 
 def packed(addition: Addition) -> list[Packed]:
@@ -36,7 +37,7 @@ def packed(addition: Addition) -> list[Packed]:
     held = {None, *addition.known, *(each.number for each in addition.messages)}
     return [
         messages.packed(each.text, each.speaker, each.time, author=each.author, after_gap=each.reply_to not in held)
-        for each in addition.messages
+        for each in paced(addition.messages)
     ]
 
 

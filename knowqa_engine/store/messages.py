@@ -2,13 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 import sqlalchemy as sa
 
 from knowqa_engine.history.merging import minute_of
-from knowqa_engine.pacing import give_way
 from knowqa_engine.records import CONTEXT_FACTS, Fact
 from knowqa_engine.store import derived, memories, vectors
 from knowqa_engine.store.episodes import IS_FACT, IS_MESSAGE, Packed, account, packed_time
@@ -21,7 +20,6 @@ _THIS = episodes.c.id == sa.bindparam("this")
 
 
 def packed(text: str, speaker: str | None, time: datetime, **others: Any) -> Packed:
-    give_way()
     return Packed(text, "{}", packed_time(time), speaker, **others)
 
 
@@ -99,6 +97,8 @@ def delete(connection: sa.Connection, memory: MemoryState, ids: Sequence[int]) -
         account(connection, memory, document_id, -sum(row.chars for row in thread))
         if document_id is not None:
             _note_gaps(connection, document_id, (row.time for row in thread))
+    if rows:
+        _mark_gap(connection, memory, _said_next(connection, memory, set(ids), min(row.time for row in rows)))
     for batch in in_batches(ids):
         connection.execute(episodes.delete().where(episodes.c.id.in_(batch)))
         unlink(connection, memory, episodes.c.reply_to.in_(batch))
@@ -139,6 +139,13 @@ def _followers(
             yield row, is_next
             reach = CONTEXT_FACTS if row.lenders else reach - 1
         is_next = row.id in ids
+
+
+def _said_next(connection: sa.Connection, memory: MemoryState, ids: Collection[int], since: datetime) -> list[int]:
+    """The messages that come right after these in time, which need not be the order of storing."""
+    later = sa.select(episodes.c.id).where(_in(memory), episodes.c.time >= since)
+    in_order = connection.scalars(later.order_by(episodes.c.time, episodes.c.id))
+    return [id for before, id in pairwise(in_order) if before in ids and id not in ids]
 
 
 def _mark_gap(connection: sa.Connection, memory: MemoryState, ids: Sequence[int]) -> None:

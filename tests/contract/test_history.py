@@ -45,6 +45,8 @@ def test_a_later_export_adds_only_what_is_new(memory):
         added = memory.add_bytes(again, "result.json")
         assert (added.id, added.messages, added.already_stored) == (first.id, 0, True)
     assert memory.add_bytes(telegram(message(900, "Ben", SHED)), "april.json").id == first.id
+    memory.remove("april.json")
+    assert names(memory) == []
 
 
 def test_an_edit_is_said_anew_and_once(memory):

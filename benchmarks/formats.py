@@ -8,7 +8,6 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-import time
 from pathlib import Path
 
 from knowqa_engine.documents import ocr, read_file
@@ -63,13 +62,18 @@ def generate(extension: str, pages: int) -> bytes:
     return writers.WRITERS[extension]([writers.Section(f"Topic {n}", page) for n, page in enumerate(texts)])
 
 
+def cpu_seconds() -> float:
+    """Unlike the clock's, they hardly depend on what else is running."""
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+
 def read_and_report(path: Path) -> None:
-    """Prints the best time, and the peak memory of the processes that read."""
+    """Prints the least CPU time, and the peak memory of the processes that read."""
     data, times = path.read_bytes(), []
     for _ in range(REPEATS):
-        start = time.perf_counter()
+        start = cpu_seconds()
         read_file(data, path.name)
-        times.append(time.perf_counter() - start)
+        times.append(cpu_seconds() - start)
     print(min(times), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 
 
@@ -85,7 +89,7 @@ def measure(extension: str, pages: int) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("formats", nargs="*", default=FORMATS)
-    parser.add_argument("--pages", type=int, default=100)
+    parser.add_argument("--pages", type=int, default=30)
     parser.add_argument("--read", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.read:

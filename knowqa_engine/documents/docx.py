@@ -20,6 +20,7 @@ from knowqa_engine.documents.runs import Run, shown
 from knowqa_engine.documents.tables import holds_data, table_passages
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_FORMULA_PARTS = {"f": " {} ", "den": "/{}", "sup": "^{}", "sub": "_{}", "rad": "√({})", "d": "({})"}
 _PAGE_BREAK = W + "lastRenderedPageBreak"
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "noBreakHyphen": "-"}
 _CHARACTERS[_PAGE_BREAK] = "\f"
@@ -56,13 +57,22 @@ def read(data: bytes, progress: Progress) -> Contents:
 
 
 def _character(part: Element) -> str:
-    if part.tag in (W + "t", _MATH + "t"):
+    if part.tag == W + "t":
         return part.text or ""
     if part.tag == W + "sym":
         return _BOXES.get(part.get(W + "font"), {}).get(int(part.get(W + "char", "0"), 16) & 0xFF, "")
     if part.tag == W + "fldChar":
         return _form_field(part)
     return _CHARACTERS.get(part.tag, "")
+
+
+def _formula(element: Element) -> str:
+    """On one line, with signs for what its layout says."""
+    text = (element.text or "") if element.tag == _MATH + "t" else "".join(map(_formula, element))
+    part = element.tag.removeprefix(_MATH)
+    if part in ("num", "den", "sup", "sub") and not text.isalnum() and text:
+        text = f"({text})"
+    return _FORMULA_PARTS.get(part, "{}").format(text) if text else ""
 
 
 def _form_field(field: Element) -> str:
@@ -107,8 +117,9 @@ class _Reader:
 
     def _runs(self, paragraph: Element) -> Iterator[Run]:
         style = value_of(paragraph, "pPr", "pStyle")
-        for run in nearest(paragraph, W + "r", _MATH + "r"):
-            yield "".join(map(_character, run)), self._styles.look(run, style)
+        for run in nearest(paragraph, W + "r", _MATH + "oMath"):
+            text = "".join(map(_character, run)) if run.tag == W + "r" else _formula(run)
+            yield text, self._styles.look(run, style)
 
     def _is_bold(self, paragraph: Element) -> bool:
         style = value_of(paragraph, "pPr", "pStyle")

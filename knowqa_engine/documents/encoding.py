@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from knowqa_engine.documents.limits import SUPPORTED, Refusal
 
-_OTHER_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251", "koi8-r", "cp1252"]
+OTHER_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251", "koi8-r", "cp1252"]
 _OTHER_CASE = bytes(byte ^ 0x20 * (byte >= 0xC0) for byte in range(256))
 _ASCII = bytes(range(1, 128))
 _SAMPLE_BYTES = 40_000
@@ -21,7 +21,7 @@ def decode(data: bytes) -> str:
     sample = data[max(0, len(data) - len(data.lstrip(_ASCII)) - 400) :][:_SAMPLE_BYTES]
     # Capitals in cp1251 are small letters in KOI8-R, which chardet would prefer, so it is shown both cases.
     sample += sample.translate(_OTHER_CASE) * _is_text(sample.decode("latin-1"))
-    encoding = detect(sample, include_encodings=_OTHER_ENCODINGS)["encoding"]
+    encoding = detect(sample, include_encodings=OTHER_ENCODINGS)["encoding"]
     with suppress(UnicodeDecodeError):
         if encoding and _is_text(text := data.decode(encoding)):
             return text

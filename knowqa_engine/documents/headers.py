@@ -1,14 +1,17 @@
 """Finds where a table's titles end, and whether what follows is a header, a form or bare records."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from knowqa_engine.documents.cells import Row, Strong, contrast, is_label, is_value, shape
 from knowqa_engine.documents.lines import BOX
 
+_YEAR = re.compile(r"\b20\d\d\b")
 _MAX_TITLE_ROWS = 8  # of several cells each
 _SAMPLE_ROWS = 40
+_MAX_UNLABELLED_ROWS = 4  # of a form with no known label and nothing but words
 _MAX_FORM_ROWS = 15  # where nothing but its mixed values says that it is a form
 
 
@@ -40,11 +43,17 @@ def _is_title(row: Row, below: list[Row]) -> bool:
         differs = contrast(other, below[index + 1 :])[0] > 0
         if (other.is_strong and not row.is_strong) or (is_named and (differs or other.is_all_labels)):
             return True
+        if index == 0 and is_label(other.values[0], wholly=True) and not is_label(row.values[0]) and _is_dated(row):
+            return True
         is_capitalised = not any(cell[0].islower() for cell in other.values)  # unlike "n/a" or "free"
         is_wider = len(other.columns) > len(row.columns) + 1
         if index == 0 and differs and is_capitalised and (is_wider or row.has_value or row.label_share == 0):
             return not row.is_strong and row.columns[0] <= other.columns[0]
     return False
+
+
+def _is_dated(row: Row) -> bool:
+    return sum(bool(_YEAR.search(cell)) for cell in row.values) == 1
 
 
 def header_of(rows: list[Row]) -> tuple[list[str], int]:
@@ -61,6 +70,13 @@ def header_of(rows: list[Row]) -> tuple[list[str], int]:
         header, depth = Row([" ".join(dict.fromkeys(pair)).strip(" -") for pair in pairs]), depth + 1
     if depth == 1 and _is_record(header, rows[1:_SAMPLE_ROWS]):
         return [], 0
+    if (
+        len(below) > 1
+        and below[0].values[0] == "1"
+        and _counts(below[0].values)
+        and not all(map(shape, below[1].values))
+    ):
+        depth += 1  # a row that numbers the columns
     return [name.rstrip(":").replace(": ", " ") for name in header.cells], depth
 
 
@@ -104,8 +120,18 @@ def _gives_units(row: Row, following: Row) -> bool:
     return not row.has_value and all(len(row[at]) < 8 and shape(following[at]) for at in row.columns)
 
 
+def _counts(cells: list[str]) -> bool:
+    """Whether cells are whole numbers that rise evenly, as names of columns do."""
+    if len(cells) < 3 or not all(cell.isdecimal() and len(cell) < 5 for cell in cells):
+        return False
+    steps = {int(after) - int(before) for before, after in pairwise(cells)}
+    return len(steps) == 1 and min(steps) > 0
+
+
 def _is_record(first: Row, body: list[Row]) -> bool:
     if first.is_strong or first.columns[0] > body[0].columns[0] or is_label(first.values[0], wholly=True):
+        return False
+    if _counts(first.values[1:]):
         return False
     differing, agreeing = contrast(first, body)
     recurs = any(row[at] == first[at] for row in body if row.cells != first.cells for at in first.columns)
@@ -142,11 +168,13 @@ def _alternate(first: Row, body: list[Row], labels: list[int], values: list[int]
         return True
     if first.is_strong and (len(labels) > 1 or contrast(first, body)[0]):
         return False
-    if body and all(sum(map(is_label, column[1:])) >= len(column[1:]) / 2 for column in names):
+    known = [[is_label(name, wholly=first.is_strong) for name in column[1:]] for column in names]
+    if body and all(2 * sum(column) >= len(column) for column in known):
         return all(len(set(column)) == len(column) for column in names)
     if first.is_strong or any(is_label(first[at]) for at in values):
         return False
     if len(labels) == 1:
-        return not contrast(first, body)[0]
+        is_list = len(body) > _MAX_UNLABELLED_ROWS and not any(map(is_label, names[0][1:]))
+        return not contrast(first, body)[0] and not (is_list and not any(row.has_value for row in (first, *body)))
     are_mixed = all(len({is_value(row[at]) for row in body if row[at]}) == 2 for at in values)
     return are_mixed and len(body) < _MAX_FORM_ROWS and not any(is_value(name) for column in names for name in column)

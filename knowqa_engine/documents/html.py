@@ -25,13 +25,11 @@ _BLOCK = re.compile(
 def read(text: str) -> Contents:
     root = parse(text)
     title = one_line(root.findtext("head/title") or "")
-    if root.find(".//h1") is None:
-        return assemble([Heading(title, 0), *blocks(root)])
     found = list(blocks(root))
-    is_repeated = (
-        set(re.findall(r"\w+", title)) <= set(re.findall(r"\w+", " ".join(root.itertext()))) if title else True
-    )
-    return assemble([*found, Heading("" if is_repeated else title, 0)])
+    if root.find(".//h1") is None:
+        return assemble([Heading(title, 0), *found])
+    page = "".join(root.itertext())
+    return assemble([*found, Heading("" if all(word in page for word in re.findall(r"\w+", title)) else title, 0)])
 
 
 def parse(text: str) -> HtmlElement:
@@ -74,8 +72,9 @@ def _children(element: HtmlElement) -> Iterator[Block]:
 def _paragraph(text: str) -> Passage:
     """A <br> in the middle of a sentence only wraps it."""
     lines = [line.strip() for line in text.split("\n")]
+    unwrapper = Unwrapper(text)
     ended = [
-        Unwrapper(text).before(line, following) if is_wrapped(line, line, following, False) else line + "\n"
+        unwrapper.before(line, following) if is_wrapped(line, line, following, False) else line + "\n"
         for line, following in pairwise(lines)
     ]
     return Passage("".join([*ended, lines[-1]]))

@@ -23,7 +23,7 @@ _CHROME_NAME = re.compile(
 )
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|mso-hide\s*:\s*all")
 _RAISED = re.compile(r"(?i)vertical-align\s*:\s*super")
-_AT_RULE = re.compile(r"(?s)/\*.*?\*/|@[^{};]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\})*+\})")
+_AT_RULE = re.compile(r"(?s)/\*.*?(?:\*/|\Z)|@[^{};@]*+(?:;|\{(?:[^{}]++|\{[^{}]*+\})*+\})")
 _RULE = re.compile(r"(?:^|(?<=\}))([^{}]*+)\{([^{}]*+)\}")
 _SELECTOR = re.compile(r"\w*[.#][\w-]+")
 _TYPED = {None, "text", "email", "tel", "number", "date", "time", "url"}
@@ -50,6 +50,8 @@ def as_seen(root: HtmlElement, css: str) -> list[Omitted]:
             _set_text(element, superscript(element.text_content(), _text_before(element)))
         elif look:
             _set_text(element, shown([(element.text_content(), look)], omitted))
+            if look is Look.HIDDEN and "visibility" not in element.get("style", ""):
+                element.drop_tree()  # it takes no column and no number
         elif element.tag in ("input", "select"):
             _set_text(element, f" {_entered(element, omitted)} ")
         else:

@@ -10,12 +10,13 @@ from knowqa_engine.documents.blocks import Block, Heading, assemble
 from knowqa_engine.documents.cells import Row
 from knowqa_engine.documents.limits import MAX_ROWS, Refusal, require_within
 from knowqa_engine.documents.lines import one_line
-from knowqa_engine.documents.omissions import Omitted
+from knowqa_engine.documents.omissions import COMMENTS, Omitted
 from knowqa_engine.documents.passage import HEADING_SEPARATOR, Contents, Passage, Place
 from knowqa_engine.documents.tables import table_passages
 
 # Numbers stay as they were typed, and an object is a tuple of its pairs, so that a repeated key is kept.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=tuple, strict=False)
+_WRAPPING = re.compile(r"(?m)^[ \t]*(?://.*|```\w*\r?)$")  # a line of comment, or the fence of pasted code
 _NEXT = re.compile(r"\S")
 _WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _MAX_INLINE_CHARS = 60
@@ -34,11 +35,13 @@ def read(text: str) -> Contents:
         raise Refusal("it is the export of a memory, not a document. Restore it with `knowqa import` or `restore`.")
     blocks = list(_blocks(values if len(values) > 1 else values[0], ()))
     require_within(sum(isinstance(block, Passage) and block.kind == "row" for block in blocks), MAX_ROWS, "rows")
-    return assemble(blocks)
+    comments = [COMMENTS] * any("//" in line for line in _WRAPPING.findall(text))
+    return assemble([*blocks, *comments])
 
 
 def _parse(text: str) -> list[Any]:
     values, end = [], 0
+    text = _WRAPPING.sub("", text)
     try:
         while start := _NEXT.search(text, end):
             value, end = _DECODER.raw_decode(text, start.start())

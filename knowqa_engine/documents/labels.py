@@ -1,31 +1,40 @@
 """Words that commonly name a column or a field. They settle what a table's layout and values leave in doubt."""
 
 _ENGLISH = """
-    account action activity address age amount answer applicant area article assignee author balance bank birth birthday
-    branch brand breed budget capacity category city class client code color colour comment comments company condition
-    contact contacts cost count country course currency customer date day days deadline definition delivery department
-    deposit description destination details discount dish due duration email employee end event example expiry extension
-    fare fax feature fee field first floor format frequency from full function gender goods grade group guest height
-    hours id information invoice item items job key kind language last length level limit link location mail make
-    manager manufacturer material meaning member method mobile model month name nationality no note notes number
-    occupation of option order organisation organization organiser organizer owner parameter part participant passport
-    password payment period person phone place plan position postcode price priority product project property purpose
-    qty quantity question rate rating reason reference region remarks responsible result role room route salary score
-    section serial service setting shift signature site size sku source speaker species staff start status stock street
-    student subject sum supplier surname task tax teacher team tel telephone tenant term time title to topic town tutor
-    type unit units url user username value vendor venue version volume website week weight width year # №
+    # account action activity address age agency album amount animal answer applicant appointment area article assignee
+    author balance bank benefit birth birthday book branch brand breed budget building buyer capacity capital category
+    chair channel charge child city class client club coach code color colour comment comments company condition contact
+    contacts contractor cost count country course currency customer date day days deadline definition delivery
+    department deposit description destination details device diet director discount dish district doctor document drink
+    driver due duration email employee end engineer equipment event example expiry extension fare fax feature fee field
+    fine first flight floor food format frequency from full function game gender genre goods grade group guest hall
+    height host hotel hours id information ingredient instructor invoice item items job key kind language last leader
+    length lesson level licence license limit link location machine mail make manager manufacturer material meal meaning
+    member menu method mobile model month name nationality no note notes number occupation of office option order
+    organisation organiser organization organizer origin owner package parameter part participant partner passport
+    password patient payment period person pet phone place plan plant player position postcode price priority product
+    project property province pupil purpose qty quantity question rate rating reason recipient reference region remarks
+    rent rep requirement resource responsible result role room route salary school score seat section seller sender
+    serial service session setting shelf shift shop signature site size sku source speaker species sport staff start
+    state station status step stock store street student subject sum supplier surname system table task tax teacher team
+    tel telephone tenant term time title to tool topic town trainer tutor type unit units url user username value
+    vehicle vendor venue version volume volunteer warehouse website week weight width winner year zone №
 """
 _RUSSIAN = """
-    автор адрес арендатор артикул банк блюдо бренд бюджет вес вид владелец возраст вопрос время выдан год город группа
-    дата действие день длина должность доставка ед единица заказ заказчик задача зарплата заявитель значение изм имя инн
-    исполнитель кабинет категория класс клиент кличка код кол во количество комментарий комната компания контакт
-    контакты кпп курс логин марка маршрут материал менеджер мероприятие место месяц модель название назначение
-    наименование наличие начало номер объект объем объём огрн оклад окончание описание оплата организатор организация
-    остаток ответ ответственный отдел отчество оценка параметр пароль паспорт период площадь подпись подразделение
-    позиция показатель покупатель пол порода поставщик почта преподаватель примечание продукт проект производитель
-    работа раздел размер регион результат рождения роль руководитель сайт скидка склад смена сотрудник срок ставка
-    статус стоимость страна сумма счет счёт тариф тел телефон тема термин тип товар услуга участник фамилия филиал фио
-    характеристика цвет цена часы ширина этаж
+    автор адрес арендатор артикул банк блюдо бренд бюджет вагон вес вид владелец во водитель возврат возраст вопрос врач
+    время выдан год город гость группа дата дежурный действие день диагноз директор длина договор документ должность
+    доставка ед единица единицы жанр животное задача заказ заказчик зал занятие зарплата заявитель здание значение зона
+    игрок изм имя инн инструмент исполнитель кабинет категория класс клиент кличка книга код кол количество команда
+    комментарий комната компания контакт контакты кпп курс логин магазин марка маршрут материал машина менеджер
+    мероприятие место месяц модель название назначение наименование наличие напиток начало номер оборудование объект
+    объем объём огрн оклад окончание операция описание оплата организатор организация остаток ответ ответственный отдел
+    отель отправитель отчество офис оценка параметр пароль паспорт пациент период план площадка площадь подпись
+    подразделение позиция показатель покупатель пол полка получатель помещение порода поставщик почта предмет
+    преподаватель примечание приоритет причина продавец продукт проект производитель работа раздел размер район растение
+    регион результат рейс рождения роль руководитель сайт сервис система скидка склад смена состав сотрудник способ срок
+    ставка станция статус стоимость страна студент сумма счет счёт тариф тел телефон тема термин тип товар тренер улица
+    урок услуга устройство участник ученик учитель фамилия филиал фио формат характеристика хозяин цвет цена часть часы
+    ширина школа этаж этап язык
 """
 
 LABELS = frozenset((_ENGLISH + _RUSSIAN).split())

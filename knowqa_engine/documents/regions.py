@@ -6,6 +6,7 @@ from itertools import groupby, islice, pairwise
 from knowqa_engine.documents.cells import Row, contrast, is_label, is_value
 
 _SAMPLE_ROWS = 1000
+_NEAR_ROWS = 12
 
 
 def regions(rows: list[Row]) -> Iterator[list[Row]]:
@@ -77,8 +78,14 @@ def _heads_after_gap(row: Row, above: list[Row], run: list[Row], following: int)
         return False
     if (row.is_strong and not last.is_strong) or row.label_share >= max(0.5, last.label_share + 0.3):
         return following < len(run) or row.is_all_labels
-    is_wider = row.columns[-1] > max(each.columns[-1] for each in islice(above, _SAMPLE_ROWS))
-    is_unlike = contrast(row, above[max(1, len(above) - 12) :])[0] > 0 and all(
-        not cell[0].islower() for cell in row.values
+    sample = above[max(1, len(above) - _NEAR_ROWS) :]
+    names_its_rows = is_label(row[corner], wholly=True) and not any(is_label(each[corner]) for each in sample)
+    is_capitalised = any(
+        row[at][0].isupper() and all(each[at][:1].islower() for each in (*sample, *run[following : following + 2]))
+        for at in row.columns
     )
+    if following < len(run) and (names_its_rows or is_capitalised):
+        return True
+    is_wider = row.columns[-1] > max(each.columns[-1] for each in islice(above, _SAMPLE_ROWS))
+    is_unlike = contrast(row, sample)[0] > 0 and all(not cell[0].islower() for cell in row.values)
     return following < len(run) and (is_wider or (is_unlike and len(row.values) >= len(run[following].values)))

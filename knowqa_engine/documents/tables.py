@@ -91,31 +91,37 @@ def _second_halves(header: list[str], body: list[Row]) -> range:
 
 
 def _records(header: list[str], rows: list[Row], title: str) -> Iterator[Block]:
-    section, unused = "", set(header)
+    section, unused, is_summary = "", set(header), False
     width = sum(map(bool, header))
+    has_sections = len(rows) > 2 and [row.is_wide for row in rows[:2]] == [False, True]
     for row in rows:
         if not (values := row.values):
             continue
-        if len(values) == 1 and width > 1 and not is_value(values[0]) and _is_aside(row, width):
+        # A total's label may stand in any column, and so may those of the lines under it.
+        is_summary = len(values) == 2 and bool(is_summary or TOTAL.match(values[0])) and row[0] in ("", row[1])
+        if is_summary:
+            yield Passage(_field(*values), _under(row.place, title))
+        elif len(values) == 1 and width > 1 and _is_aside(row, width, has_sections):
             is_note = values[0][0] in "(*" or values[0][0].islower() or values[0].endswith((".", "!"))
             section = section if is_note else values[0][:MAX_HEADING_CHARS].rstrip(":")
             yield Passage(values[0], _under(row.place, title))
-        elif len(values) == 2 and TOTAL.match(values[0]) and (row[0] != values[0] or row[1] == values[0]):
-            yield Passage("\n".join(_lines(values)), _under(row.place, title))  # its label is in no column of its own
         else:
-            cells = [cell for cell in dict.fromkeys(zip_longest(header, row.cells, fillvalue="")) if cell[1]]
+            cells = [cell for cell in zip_longest(header, row.cells, fillvalue="") if cell[1]]
             if unused:
                 unused.difference_update(name for name, _ in cells)
-            lines = [f"{name}: {value}" if name else value for name, value in cells]
+            lines = [
+                f"{name}: {value}" if name else value for name, value in (dict.fromkeys(cells) if header else cells)
+            ]
             yield Passage("\n".join(lines), _under(row.place, title, section), kind="row")
     yield from (Omitted("empty columns", name) for name in header if name and name in unused)
 
 
-def _is_aside(row: Row, width: int) -> bool:
+def _is_aside(row: Row, width: int, has_sections: bool) -> bool:
     """Whether a row with one cell is a section's title or a note, rather than a record with nothing filled in."""
     text = row.values[0]
     is_remark = text[0] in "(*" or (ends_sentence(text) and text.count(" ") > 2) or text.endswith(":")
-    return len(row.columns) >= width or (row[0] == text and (is_remark or row.is_strong))
+    is_title = row.is_strong or (has_sections and width > 2)
+    return not is_value(text) and (len(row.columns) >= width or (row[0] == text and (is_remark or is_title)))
 
 
 def _fields(row: Row, labels: Sequence[int]) -> Iterator[str]:

@@ -92,7 +92,8 @@ def test_json_is_read_as_its_values():
 
 def test_json_tables():
     records = [dict(zip(PRICES[0], row, strict=True)) for row in PRICES[1:]]
-    for text in (json.dumps(records), "\n".join(map(json.dumps, records)), json.dumps(PRICES)):
+    pasted = f"```json\n// exported\n{json.dumps(records)}\n```"
+    for text in (json.dumps(records), "\n".join(map(json.dumps, records)), json.dumps(PRICES), pasted):
         assert texts_here(text) == PRICE_ROWS
 
 

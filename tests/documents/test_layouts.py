@@ -62,6 +62,20 @@ LAYOUTS = {
         "Course: Clay;Room: 12;Fee: 95;(aprons);Course: Guitar;Room: 3;Fee: 140",
     ),
     "total": ("Item,Qty,Sum/Tea,2,8/Milk,1,3/,Total,11", "Item: Tea;Qty: 2;Sum: 8;Item: Milk;Qty: 1;Sum: 3;Total: 11"),
+    "lines under a total": (
+        "Item,Qty,Sum/Tea,2,8/Milk,1,2/,Subtotal,10/,VAT,2",
+        "Item: Tea;Qty: 2;Sum: 8;Item: Milk;Qty: 1;Sum: 2;Subtotal: 10;VAT: 2",
+    ),
+    "numbered columns and sections": (
+        "№,Товар,Цена/1,2,3/Чай,,/1,Сенча,120/Кофе,,/2,Мокко,500",
+        "Чай;№: 1;Товар: Сенча;Цена: 120;Кофе;№: 2;Товар: Мокко;Цена: 500",
+    ),
+    "small numbers": ("Id,Qty,Price/1,2,3/2,5,9", "Id: 1;Qty: 2;Price: 3;Id: 2;Qty: 5;Price: 9"),
+    "numbers as header": ("Band,1,2,3/A,5,6,9", "Band: A;1: 5;2: 6;3: 9"),
+    "dated title over words": (
+        "Rota,Spring,March 2026/Day,Early,Late/Monday,Anna,Boris",
+        "Rota;Spring;March 2026;Day: Monday;Early: Anna;Late: Boris",
+    ),
     "side by side": (
         "Drink,Price,,Cake,Price/Latte,3.1,,Eclair,4.4/Mocha,3.4,,,",
         "Drink: Latte;Price: 3.1;Drink: Mocha;Price: 3.4;Cake: Eclair;Price: 4.4",
@@ -80,7 +94,7 @@ LAYOUTS = {
         "Item,Price,Stock/Tea,4,12/Supplier,City,Phone/Acme,Leeds,555",
         "Item: Tea;Price: 4;Stock: 12;Supplier: Acme;City: Leeds;Phone: 555",
     ),
-    "no header": ("Tea,4.5,12/Coffee,3.2,40", "Tea;4.5;12;Coffee;3.2;40"),
+    "no header": ("Tea,4.5,12/Coffee,3,3", "Tea;4.5;12;Coffee;3;3"),
     "no header and no numbers": ("Anna,Leeds,sales/Boris,York,sales", "Anna;Leeds;sales;Boris;York;sales"),
 }
 
@@ -105,6 +119,19 @@ def test_each_stacked_table_has_its_own_title(extension):
         ("Week one", 3, "Name: Anna\nMon: on\nTue: off"),
         ("Week two", 8, "Name: Anna\nWed: off\nThu: on"),
     ]
+
+
+def test_a_marked_header_stands_unless_plain_labels_follow():
+    table = "| {} | {} |\n|-|-|\n| {} | {} |".format
+    assert texts_here(table("Feast", "When", "Boxing Day", "December")) == ["Feast: Boxing Day\nWhen: December"]
+    assert texts_here(table("Owner", "Anna", "Town", "Leeds")) == ["Owner: Anna\nTown: Leeds"]
+
+
+def test_capitals_tell_a_second_header():
+    found = texts_here(
+        "Bird,Nest\nTern,5\nGull,7\n\nFern,Light,Soil\nBracken,sun,dry\n\nMoss,Rock,Damp\nPeat,bog,wet", "a.csv"
+    )
+    assert found[-1] == "Moss: Peat\nRock: bog\nDamp: wet"
 
 
 def test_a_first_row_that_may_be_a_record_is_kept_whole():

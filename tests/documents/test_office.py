@@ -1,5 +1,6 @@
 import docx
 import pptx
+from docx.oxml.ns import nsdecls
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
@@ -43,6 +44,15 @@ def test_docx_tracked_changes_links_and_text_boxes():
     box = f"<w:r><w:pict><w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent></w:pict></w:r>"
     changes = f"<w:del>{run('five')}</w:del><w:ins>{run('six')}</w:ins><w:hyperlink>{run(' days.')}</w:hyperlink>"
     assert texts(docx_of(f"<w:p>{run('It takes ')}{changes}{box}</w:p>")) == ["It takes six days.", "Boxed."]
+
+
+def test_a_formulas_digits_do_not_run_together():
+    def part(tag, text):
+        return f"<m:{tag}><m:r><m:t>{text}</m:t></m:r></m:{tag}>"
+
+    half, power = part("num", 1) + part("den", 2), part("e", 10) + part("sup", 4)
+    formula = f"<m:oMath {nsdecls('m')}><m:f>{half}</m:f><m:sSup>{power}</m:sSup></m:oMath>"
+    assert texts(docx_of(f"<w:p>{run('Take')}{formula}</w:p>")) == ["Take 1/2 10^4"]
 
 
 def test_recorded_page_breaks_give_pages():

@@ -12,9 +12,9 @@ from knowqa_engine.documents.limits import password_protected
 from knowqa_engine.documents.omissions import COMMENTS, CONTENTS, DELETIONS, HIDDEN, Omitted
 from knowqa_engine.documents.runs import Look, Run, shown
 
-DRAW, FORM, OFFICE, STYLE, TABLE, TEXT, FO = (
+DRAW, FORM, OFFICE, STYLE, TABLE, TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
-    for name in ("drawing", "form", "office", "style", "table", "text", "xsl-fo-compatible")
+    for name in ("drawing", "form", "office", "style", "table", "text")
 )
 PAGE_BREAK = TEXT + "soft-page-break"
 PARAGRAPHS = (TEXT + "p", TEXT + "h")

@@ -29,6 +29,18 @@ class Engine(ABC):
         """The names of all memories, libraries included."""
 
     @abstractmethod
+    def all_libraries(self) -> list[str]:
+        """The memories that may be shared: those added as libraries, and those attached as one, but no chat's."""
+
+    @abstractmethod
+    def add_library(self, name: str) -> str:
+        """Returns the name of its memory, which is that of the library that has this name already, if one has."""
+
+    @abstractmethod
+    def remove_library(self, name: str) -> None:
+        """Clears a library and detaches it from every memory."""
+
+    @abstractmethod
     def triplets(self, text: str) -> "list[Triplet]":
         """What open information extraction finds in a text. Nothing is stored."""
 
@@ -38,6 +50,10 @@ class Engine(ABC):
 
     @abstractmethod
     def save_chat(self, chat: Chat) -> None: ...
+
+    @abstractmethod
+    def rename_chat(self, id: str, title: str) -> None:
+        """Unlike `save_chat`, it cannot undo a decision that was made meanwhile."""
 
     @abstractmethod
     def warm_up(self) -> None:

@@ -31,6 +31,10 @@ def filled(text: str, what: str, limit: int = MAX_NAME_CHARS) -> str:
     return checked(text.strip(), what, limit)
 
 
+def question(text: str) -> str:
+    return filled(text, "question", MAX_QUESTION_CHARS)
+
+
 def document_name(name: str) -> str:
     """Composed, as macOS writes й as two characters and other systems as one."""
     return filled(unicodedata.normalize("NFC", name), "document's name")

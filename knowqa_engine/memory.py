@@ -8,7 +8,7 @@ from pathlib import Path
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress
 from knowqa_engine.errors import UnreadableDocument
-from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
+from knowqa_engine.records import AddedDocument, Document, Fact, Replace, UnansweredQuestion
 
 
 class Memory(ABC):
@@ -22,7 +22,7 @@ class Memory(ABC):
         name: str | None = None,
         *,
         uploader: str | None = None,
-        replace: bool = False,
+        replace: Replace = False,
         progress: Progress | None = None,
     ) -> AddedDocument:
         """`add_bytes` for a file on this machine. `name` defaults to the file's."""
@@ -43,17 +43,19 @@ class Memory(ABC):
         name: str,
         *,
         uploader: str | None = None,
-        replace: bool = False,
+        replace: Replace = False,
+        instead_of: int | None = None,
         progress: Progress | None = None,
     ) -> AddedDocument:
         """Stores a file's text and returns when it is answerable. The same bytes are stored once.
 
         A chat's export from Telegram Desktop or WhatsApp becomes its messages, of which a later one adds the new.
-        With `replace`, this uploader's earlier documents of this name go in the same transaction.
+        With `replace`, this uploader's earlier documents of this name go in the same transaction; with "all", every
+        uploader's. So does the document whose id is `instead_of`, whatever its name.
         """
 
     @abstractmethod
-    def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: bool = False) -> AddedDocument:
+    def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: Replace = False) -> AddedDocument:
         """`add_bytes` for plain text or Markdown."""
 
     @abstractmethod
@@ -135,7 +137,22 @@ class Memory(ABC):
 
     @abstractmethod
     def unanswered(self) -> list[UnansweredQuestion]:
-        """What the memories that have this library asked in vain, most frequent first, as they were typed."""
+        """What the memories that have this library asked in vain, as typed: like ones together, most frequent first."""
+
+    @abstractmethod
+    def supply(self, question: str, answer: str, *, wording: str | None = None) -> None:
+        """Stores an answer as a document named by its question, and takes that and those like it off `unanswered`.
+
+        Every reader can be shown the question too, so `wording` is stored in place of the one that was typed.
+        """
+
+    @abstractmethod
+    def dismiss(self, question: str) -> None:
+        """Takes a question and those like it off the list of `unanswered`."""
+
+    @abstractmethod
+    def report_wrong(self, question: str, library: str) -> None:
+        """Puts a question on the list of an attached library that answered it wrongly."""
 
     @abstractmethod
     def export(self) -> bytes:

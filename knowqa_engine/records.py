@@ -9,6 +9,8 @@ from knowqa_engine.documents.passage import Passage
 
 CONTEXT_FACTS = 6  # how many told facts back a pronoun can refer
 
+Replace = bool | Literal["all"]
+
 
 @dataclass(frozen=True)
 class Document:
@@ -18,6 +20,7 @@ class Document:
     added_at: datetime
     pages: int | None
     chars: int
+    warnings: tuple[str, ...]  # what could not be read
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,9 @@ class AddedDocument(Document):
 
     already_stored: bool
     earlier_versions: tuple[int, ...]  # this uploader's other documents of this name, which were kept
-    warnings: tuple[str, ...]
     messages: int | None = None  # for a chat's export, how many were new
+    others_versions: tuple[int, ...] = ()  # other uploaders' documents of this name, which were kept
+    replaced: int = 0  # how many documents it replaced
 
 
 @dataclass(frozen=True)
@@ -57,9 +61,13 @@ class Chat:
 
 @dataclass(frozen=True)
 class UnansweredQuestion:
-    text: str
+    """A question and those like it."""
+
+    text: str  # the commonest wording
     times: int
     last_asked: datetime
+    variants: tuple[str, ...] = ()
+    wrong: int = 0  # how many of the times it had an answer, which was marked wrong
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,12 @@ import sqlalchemy as sa
 
 from knowqa_engine.documents.passage import Contents
 from knowqa_engine.documents.version import READER_VERSION
+from knowqa_engine.errors import NotFound
 from knowqa_engine.history import History
 from knowqa_engine.history.merging import Addition, addition
 from knowqa_engine.language.support import language_warning
 from knowqa_engine.pacing import paced
-from knowqa_engine.records import AddedDocument
+from knowqa_engine.records import AddedDocument, Replace
 from knowqa_engine.store import documents, episodes, histories
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.episodes import Packed
@@ -28,7 +29,8 @@ class Upload:
     name: str
     uploader: str | None
     digest: str
-    replaces: bool
+    replaces: Replace
+    instead_of: int | None
     read: Callable[[], Contents | History]
 
 
@@ -76,6 +78,10 @@ def _plan(database: Database, upload: Upload, contents: Contents | History) -> _
 
 
 def _store(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: _Plan | None) -> AddedDocument:
+    if upload.instead_of is not None and not documents.find(connection, memory.name, id=upload.instead_of):
+        raise NotFound(
+            f"This memory has no document {upload.instead_of} to replace. List its documents to see the ids."
+        )
     same = documents.find(connection, memory.name, digest=upload.digest)
     if documents.is_current(connection, memory.name, upload.digest, upload.name, READER_VERSION):
         id, plan = same[0].id, None
@@ -84,17 +90,30 @@ def _store(connection: sa.Connection, memory: MemoryState, upload: Upload, plan:
     else:
         id = _fill(connection, memory, upload, plan, same[0].id if same else None)
     documents.record_upload(connection, id, upload.name, upload.uploader)
-    earlier = documents.other_versions(connection, memory, id, upload.name, upload.uploader)
-    for version in earlier if upload.replaces else ():
-        documents.withdraw(connection, memory, version, name=upload.name, uploader=upload.uploader)
-    (document,) = documents.find(connection, memory.name, digest=upload.digest)
+    replaced = _replace(connection, memory, upload, id)
+    own = documents.other_versions(connection, memory, id, name=upload.name, uploader=upload.uploader)
+    every = documents.other_versions(connection, memory, id, name=upload.name)
+    (document,) = documents.find(connection, memory.name, id=id)
     added = AddedDocument(
         **vars(document),
         already_stored=not (plan and plan.rows),
-        earlier_versions=() if upload.replaces else earlier,
-        warnings=plan.warnings if plan else (),
+        earlier_versions=own,
+        others_versions=tuple(each for each in every if each not in own),
+        replaced=replaced,
     )
     return replace(added, messages=len(plan.rows) if plan else 0) if histories.is_history(connection, id) else added
+
+
+def _replace(connection: sa.Connection, memory: MemoryState, upload: Upload, id: int) -> int:
+    """Removes what the document with this id takes the place of, and returns how many documents that was."""
+    named = documents.find(connection, memory.name, id=upload.instead_of) if upload.instead_of not in (None, id) else []
+    for document in named:
+        documents.withdraw(connection, memory, document.id)
+    matching = {"name": upload.name} | ({} if upload.replaces == "all" else {"uploader": upload.uploader})
+    versions = documents.other_versions(connection, memory, id, **matching) if upload.replaces else ()
+    for version in versions:
+        documents.withdraw(connection, memory, version, **matching)
+    return len(named) + len(versions)
 
 
 def _fill(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: _Plan, same: int | None) -> int:
@@ -104,7 +123,13 @@ def _fill(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: 
         documents.empty(connection, memory, same)
         if id:
             documents.merge(connection, memory, same, into=id)
-    source = {"digest": upload.digest, "reader": READER_VERSION, "pages": plan.pages, "chat": plan.chat}
+    source: dict[str, object] = {
+        "digest": upload.digest,
+        "reader": READER_VERSION,
+        "pages": plan.pages,
+        "chat": plan.chat,
+    }
+    source["warnings"] = plan.warnings or None
     if id := id or same:
         documents.update(connection, id, **source, **({"added_at": datetime.now(UTC)} if plan.rows else {}))
     else:

@@ -2,17 +2,18 @@
 
 import logging
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from knowqa_engine import pacing
 from knowqa_engine.answer import Answer, Pipeline
 from knowqa_engine.ask import follow_up
 from knowqa_engine.errors import DatabaseUnavailable
 from knowqa_engine.language.terms import terms
-from knowqa_engine.local.index_cache import IndexCache
+from knowqa_engine.local.index_cache import IndexCache, MemoryIndex
 from knowqa_engine.store import memories, questions
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.memories import MemoryState
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 PATIENCE_SECONDS = 0.25
 _WRITERS = 8
+_READER = "A reader"
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,7 @@ class Note:
     time: datetime
     states: Sequence[MemoryState]
     unanswered_by: Mapping[int, list[str]]  # libraries, each with those of the question's terms that it has
+    is_wrong: bool = False
 
 
 class Notes:
@@ -78,7 +81,9 @@ class Notes:
             with self._database.write() as connection:
                 if memories.still_visible(connection, note.memory, note.states):
                     for library, known in note.unanswered_by.items():
-                        questions.log_unanswered(connection, note.memory, library, note.typed, known, note.time)
+                        questions.log_unanswered(
+                            connection, note.memory, library, note.typed, known, note.time, note.is_wrong
+                        )
                     if note.asker:
                         questions.save_last(connection, note.memory, note.asker, note.meant, note.answer, note.time)
         except DatabaseUnavailable as error:
@@ -102,12 +107,32 @@ def ask(engine: "LocalEngine", memory: str, question: str, pipeline: Pipeline, a
     meant, answer = follow_up.likeliest(question, ((each, answering.answer(each, pipeline)) for each in understood))
     if meant.text != question:
         answer = replace(answer, explanation=(f"read as: {meant.text}", *answer.explanation))
-    failed = {
-        index.state.id: list(filter(index.has, terms(question)))
-        for index in answering.visible
-        if index.state.name != memory and answer.text is None
-    }
+    failed = _known_terms(question, memory, answering.visible) if answer.text is None else {}
     if failed or (asker and states):
         spelled_out = meant.text if readings else question
         engine.notes.keep(Note(memory, asker, question, spelled_out, answer.text or "", now, states, failed))
     return answer
+
+
+def trial(
+    engine: "LocalEngine", memory: str, question: str, pipeline: Pipeline = "auto", *, as_reader: bool = False
+) -> Answer:
+    """An admin's question, of which no note is kept. A library's reader sees it alone, and is none of its speakers."""
+    answering = engine.answering(memory)
+    if as_reader:
+        own = [index for index in answering.visible if index.state.name == memory]
+        answering = replace(answering, memory="", visible=own)
+    with pacing.urgent():
+        return answering.answer(answering.understand(question, _READER if as_reader else None), pipeline)
+
+
+def report_wrong(engine: "LocalEngine", memory: str, question: str, library: str) -> None:
+    visible = engine.indexes.visible(memory)
+    if failed := _known_terms(question, memory, (index for index in visible if index.state.name == library)):
+        states = [index.state for index in visible]
+        engine.notes.keep(Note(memory, None, question, question, "", datetime.now(UTC), states, failed, is_wrong=True))
+
+
+def _known_terms(question: str, memory: str, indexes: Iterable[MemoryIndex]) -> dict[int, list[str]]:
+    """For each library among the indexes."""
+    return {each.state.id: list(filter(each.has, terms(question))) for each in indexes if each.state.name != memory}

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from knowqa_engine import limits
+from knowqa_engine import libraries, limits
 from knowqa_engine.engine import Engine
+from knowqa_engine.errors import InvalidInput, NotFound
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.local import preloading
@@ -49,6 +50,29 @@ class LocalEngine(Engine):
         with self.database.read() as connection:
             return sorted(memories.names(connection))  # databases differ in how they order text
 
+    def all_libraries(self) -> list[str]:
+        with self.database.read() as connection:
+            return memories.libraries(connection)
+
+    def add_library(self, name: str) -> str:
+        name = " ".join(limits.filled(name, "library's name").split())
+        if known := libraries.named(name, self.all_libraries()):
+            return known
+        if ":" in limits.filled(libraries.short_name(name), "library's name"):
+            raise InvalidInput("A colon marks the name of a chat's memory. Name the library without one.")
+        with self.database.write() as connection:
+            if not memories.mark_library(connection, memories.lock(connection, name).id):
+                raise InvalidInput(f"{name!r} is a chat's own memory. Choose another name.")
+        return name
+
+    def remove_library(self, name: str) -> None:
+        if name not in self.all_libraries():
+            raise NotFound(f"There is no library {name!r}. List the libraries to see their names.")
+        self.memory(name).clear()
+        with self.database.write() as connection:
+            memories.mark_library(connection, memories.lock(connection, name).id, is_library=False)
+            memories.detach_readers(connection, name)
+
     def triplets(self, text: str) -> list[Triplet]:
         return extract(self.models.parser.parse([limits.filled(text, "text", limits.MAX_PARSED_CHARS)])[0])
 
@@ -61,6 +85,10 @@ class LocalEngine(Engine):
             limits.checked(text, f"chat's {what}")
         with self.database.write() as connection:
             chats.save(connection, chat)
+
+    def rename_chat(self, id: str, title: str) -> None:
+        with self.database.write() as connection:
+            chats.rename(connection, limits.checked(id, "chat's id"), limits.checked(title, "chat's title"))
 
     def warm_up(self) -> None:
         preloading.warm_up(self.models)

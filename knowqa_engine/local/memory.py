@@ -14,13 +14,13 @@ import sqlalchemy as sa
 from knowqa_engine import limits, pacing, zones
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.documents import MAX_FILE_BYTES, Progress, read_file, read_text
-from knowqa_engine.documents.passage import Contents
-from knowqa_engine.errors import AmbiguousName, InvalidInput, KnowqaError, MemoryFull, NotFound
+from knowqa_engine.documents.passage import Contents, Passage, Place
+from knowqa_engine.errors import AmbiguousName, InvalidInput, KnowqaError, MemoryFull, NotFound, UnreadableDocument
 from knowqa_engine.history import History, read_history
 from knowqa_engine.language.detection import language_of
-from knowqa_engine.local import adding, asking
+from knowqa_engine.local import adding, asking, gaps
 from knowqa_engine.memory import Memory
-from knowqa_engine.records import AddedDocument, Document, Fact, UnansweredQuestion
+from knowqa_engine.records import AddedDocument, Document, Fact, Replace, UnansweredQuestion
 from knowqa_engine.store import archive as archives
 from knowqa_engine.store import documents, episodes, histories, memories, messages, questions
 from knowqa_engine.store.memories import MemoryState
@@ -46,23 +46,38 @@ class LocalMemory(Memory):
         name: str,
         *,
         uploader: str | None = None,
-        replace: bool = False,
+        replace: Replace = False,
+        instead_of: int | None = None,
         progress: Progress | None = None,
     ) -> AddedDocument:
+        if archives.is_archive(data):
+            raise UnreadableDocument(
+                f"{name} is the export of a whole memory, not a document. "
+                "Restore it into an empty one, on the admin page or with `knowqa import`."
+            )
+
         def read() -> Contents | History:
             return read_history(data, name, ZoneInfo(self.timezone())) or read_file(data, name, progress)
 
-        return self._add(data, read, name, uploader, replace)
+        return self._add(data, read, name, uploader, replace, instead_of)
 
-    def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: bool = False) -> AddedDocument:
+    def add_text(self, text: str, name: str, *, uploader: str | None = None, replace: Replace = False) -> AddedDocument:
         limits.filled(text, "text", min(MAX_FILE_BYTES, self._models.settings.max_memory_chars))
         return self._add(text.encode(), lambda: _with_words(read_text(text)), name, uploader, replace)
 
     def _add(
-        self, data: bytes, read: Callable[[], Contents | History], name: str, uploader: str | None, replace: bool
+        self,
+        data: bytes,
+        read: Callable[[], Contents | History],
+        name: str,
+        uploader: str | None,
+        replace: Replace,
+        instead_of: int | None = None,
     ) -> AddedDocument:
         name, uploader = limits.document_name(name), limits.optional(uploader, "uploader")
-        upload = adding.Upload(self.name, name, uploader, hashlib.sha256(data).hexdigest(), replace, read)
+        if instead_of is not None and not limits.is_id(instead_of):
+            raise InvalidInput(f"{instead_of} is no document's id. List the documents to see the ids.")
+        upload = adding.Upload(self.name, name, uploader, hashlib.sha256(data).hexdigest(), replace, instead_of, read)
         added = adding.add(self._database, self._write, upload)
         self._background.schedule(self.name)
         return added
@@ -107,7 +122,7 @@ class LocalMemory(Memory):
             self._indexes.visible(self.name)
 
     def ask(self, question: str, pipeline: Pipeline = "auto", *, asker: str | None = None) -> Answer:
-        question = limits.filled(question, "question", limits.MAX_QUESTION_CHARS)
+        question = limits.question(question)
         if pipeline not in get_args(Pipeline):
             raise InvalidInput(f"There is no pipeline {pipeline!r}. Choose from: {', '.join(get_args(Pipeline))}.")
         with pacing.urgent():
@@ -194,7 +209,26 @@ class LocalMemory(Memory):
 
     def unanswered(self) -> list[UnansweredQuestion]:
         with self._database.read() as connection:
-            return questions.unanswered_by(connection, self.name)
+            return gaps.listed(connection, self.name)
+
+    def supply(self, question: str, answer: str, *, wording: str | None = None) -> None:
+        heading = " ".join(limits.question(wording or limits.question(question)).split())
+        text = " ".join(limits.filled(answer, "answer", limits.MAX_FACT_CHARS).split())
+        # Under its question as a heading, an answer is found by other wordings too, and is given whole.
+        contents = Contents((Passage(text, Place(heading=heading)),))
+        self._add(f"{heading}\n{text}".encode(), lambda: contents, heading[: limits.MAX_NAME_CHARS], None, "all")
+        with self._database.write() as connection:
+            questions.delete_everywhere(connection, gaps.like(connection, self.name, question))
+        self._database.scrub()
+
+    def dismiss(self, question: str) -> None:
+        with self._database.write() as connection:
+            alike = gaps.like(connection, self.name, limits.question(question))
+            questions.delete_unanswered(connection, [row.id for row in alike])
+        self._database.scrub()
+
+    def report_wrong(self, question: str, library: str) -> None:
+        asking.report_wrong(self._engine, self.name, limits.question(question), library)
 
     def export(self) -> bytes:
         with self._database.read() as connection:

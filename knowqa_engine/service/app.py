@@ -53,7 +53,7 @@ def create_app(engine: LocalEngine, settings: ServiceSettings) -> FastAPI:
     # FastAPI's own documentation pages load scripts from other hosts.
     app = FastAPI(title="knowqa", version=version("knowqa"), lifespan=lifespan, docs_url=None, redoc_url=None)
     for kind in failures.HANDLED:
-        app.add_exception_handler(kind, failures.handle)
+        app.add_exception_handler(kind, pages.failure)
     app.add_middleware(Gate, access=access, metrics=metrics, max_upload_mb=settings.max_upload_mb)
     app.include_router(api.router(engine, lanes))
     app.include_router(admin.router(engine, access, lanes))
@@ -81,7 +81,7 @@ def create_app(engine: LocalEngine, settings: ServiceSettings) -> FastAPI:
 
     @app.get("/docs", include_in_schema=False)
     def docs(request: Request) -> Response:
-        return pages.render("api.html", session=access.session(request), api=app.openapi())
+        return pages.render("api.html", session=access.session(request), api=app.openapi(), address=request.base_url)
 
     describe = app.openapi
 

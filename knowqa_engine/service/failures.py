@@ -1,6 +1,6 @@
 """How errors become HTTP responses."""
 
-from fastapi import HTTPException, Request, Response
+from fastapi import HTTPException, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException as RoutingError
 from starlette.requests import ClientDisconnect
@@ -33,6 +33,8 @@ def explain(error: BaseException) -> tuple[int, Failure]:
             return error.status_code, Failure.of(error.error)
         case errors.KnowqaError():
             return _STATUSES.get(type(error), 500), Failure.of(error)
+        case RequestValidationError(body=bytes()):
+            return explain(errors.InvalidInput("The body must be JSON, sent with Content-Type: application/json."))
         case RequestValidationError():
             faults = (f"{'.'.join(map(str, each['loc'][1:])) or 'body'}: {each['msg']}" for each in error.errors())
             return explain(errors.InvalidInput(f"The request is not valid ({'; '.join(faults)}). See /docs."))
@@ -46,10 +48,6 @@ def explain(error: BaseException) -> tuple[int, Failure]:
 def response(error: Exception) -> Response:
     status, failure = explain(error)
     return Response(failure.model_dump_json(), status, getattr(error, "headers", None), "application/json")
-
-
-async def handle(_: Request, error: Exception) -> Response:
-    return response(error)
 
 
 HANDLED = (errors.KnowqaError, RequestValidationError, RoutingError, ClientDisconnect, Exception)

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from knowqa_engine.errors import InvalidInput, KnowqaError, UnreadableDocument
-from knowqa_engine.service import failures, pages
+from knowqa_engine.service import pages
 from knowqa_engine.service.access import Access
 from knowqa_engine.service.failures import Refused
 from knowqa_engine.service.metrics import Metrics
@@ -70,11 +70,10 @@ class Gate:
         try:
             if path not in OPEN_PATHS:
                 self._access.check(request)
+            _require_no_form(request)
             self._require_within_cap(path, int(request.headers.get("Content-Length", 0)))
         except (Refused, KnowqaError) as refusal:
-            if failures.explain(refusal)[0] == 401 and "text/html" in request.headers.get("Accept", ""):
-                return pages.render("sign_in.html", status=401)
-            return failures.response(refusal)
+            return pages.failure(request, refusal)
         return self._app
 
     def _require_within_cap(self, path: str, size: int) -> None:
@@ -84,3 +83,11 @@ class Gate:
                 raise Refused(413, UnreadableDocument(f"It is over the limit of {self._max_upload_mb} MB. {advice}"))
         elif size > MAX_BODY_MB << 20:
             raise Refused(413, InvalidInput(f"The request is over the limit of {MAX_BODY_MB} MB. Shorten it."))
+
+
+def _require_no_form(request: Request) -> None:
+    if request.headers.get("Content-Type", "").lower().startswith("multipart/form-data"):
+        advice = (
+            "Send the file itself as the body (curl --data-binary @FILE), and the arguments as the query. See /docs."
+        )
+        raise Refused(415, InvalidInput(f"The content type multipart/form-data is not read. {advice}"))

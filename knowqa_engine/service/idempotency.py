@@ -13,7 +13,8 @@ from knowqa_engine.store import documents, messages, service
 from knowqa_engine.store.database import in_next_write
 
 WRITES = set(
-    "add_bytes add_text tell correct forget forget_speaker remove clear attach detach restore save_chat".split()
+    "add_bytes add_text tell correct forget forget_speaker remove clear attach detach restore save_chat "
+    "rename_chat supply dismiss report_wrong remove_library".split()
 )
 
 
@@ -56,9 +57,7 @@ def _earlier_result(connection: sa.Connection, operation: str, memory: str, argu
             found = messages.facts(connection, memory, id=arguments["fact_id"])
         case "add_bytes" | "add_text":
             stored = documents.find(connection, memory, digest=_digest(arguments.get("data") or arguments["text"]))
-            found = [
-                AddedDocument(**vars(each), already_stored=True, earlier_versions=(), warnings=()) for each in stored
-            ]
+            found = [AddedDocument(**vars(each), already_stored=True, earlier_versions=()) for each in stored]
         case "forget_speaker":
             return 0
         case _:

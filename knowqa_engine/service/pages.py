@@ -7,16 +7,18 @@ from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
+from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
 from knowqa_engine import wording
-from knowqa_engine.service import evidence
+from knowqa_engine.service import evidence, failures
 from knowqa_engine.service.access import CSRF_HEADER
 
 _FOLDER = Path(__file__).parent / "templates"
 # Written into each page, so that no route has to serve them to a visitor who has not signed in.
-_STYLE, _SCRIPT = ((_FOLDER / name).read_text("utf-8") for name in ("admin.css", "admin.js"))
+_STYLE = (_FOLDER / "admin.css").read_text("utf-8")
+_SCRIPT = "".join((_FOLDER / name).read_text("utf-8") for name in ("admin.js", "uploads.js"))
 
 
 def _hash(source: str) -> str:
@@ -30,8 +32,8 @@ _HEADERS = {
 }
 
 
-def _link(memory: str) -> str:
-    return f"/memory?{urlencode({'name': memory})}"
+def _link(path: str, **query: object) -> str:
+    return f"{path}?{urlencode(query)}"
 
 
 def _counted(number: int, noun: str) -> str:
@@ -42,9 +44,17 @@ _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
 _templates.globals.update(style=Markup(_STYLE), script=Markup(_SCRIPT), csrf_header=CSRF_HEADER)
-_templates.globals.update(wording=wording, excerpt=evidence.of_quote)
-_templates.filters.update(link=_link, counted=_counted)
+_templates.globals.update(wording=wording, excerpt=evidence.of_quote, link=_link)
+_templates.filters.update(counted=_counted)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
     return HTMLResponse(_templates.get_template(template).render(values), status, _HEADERS)
+
+
+def failure(request: Request, error: Exception) -> Response:
+    """A page for a browser that was going to show one, and JSON for a program."""
+    if "text/html" not in request.headers.get("Accept", ""):
+        return failures.response(error)
+    status, explained = failures.explain(error)
+    return render("sign_in.html" if status == 401 else "error.html", status, failure=explained, code=status)

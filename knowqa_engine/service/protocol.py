@@ -3,7 +3,7 @@
 import inspect
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, get_args, get_type_hints
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, TypeAdapter, create_model
 
@@ -70,7 +70,7 @@ def _no_booleans(kind: object) -> BeforeValidator:
     """Pydantic would read `true` as the id 1."""
 
     def checked(value: object) -> object:
-        if isinstance(value, bool) and kind is not bool:
+        if isinstance(value, bool) and bool not in (kind, *get_args(kind)):
             raise ValueError("it cannot be true or false")
         return value
 

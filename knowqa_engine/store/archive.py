@@ -1,5 +1,7 @@
 """A whole memory as one JSON file: its source text in order. What is derived is rebuilt from it."""
 
+import codecs
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -16,6 +18,8 @@ from knowqa_engine.store.memories import MemoryState
 
 Name = Annotated[str, Field(max_length=limits.MAX_NAME_CHARS, pattern=r"^[^\x00]+$")]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*{\s*"knowqa_archive"\s*:')
 
 
 class _Upload(BaseModel):
@@ -57,6 +61,7 @@ class _Document(BaseModel):
     passages: tuple[Passage, ...] = ()
     chat: Annotated[str, Field(pattern=r"^[^\x00]*$")] | None = None
     gaps: list[int] | None = None
+    warnings: list[str] | None = None
     messages: list[_Imported] = []
 
     @model_validator(mode="after")
@@ -109,9 +114,13 @@ def _document(connection: sa.Connection, rows: list[sa.Row], numbers: dict[int, 
     )
 
 
+def is_archive(data: bytes) -> bool:
+    return bool(_START.match(data))
+
+
 def parse(data: bytes) -> Archive:
     try:
-        archive = Archive.model_validate_json(data)
+        archive = Archive.model_validate_json(data.removeprefix(codecs.BOM_UTF8))
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"])) or "the file"
@@ -163,7 +172,7 @@ def _restore_document(connection: sa.Connection, memory: MemoryState, item: _Doc
         limits.filled(passage.text, "passage", len(passage.text))
     time, columns = (
         zones.checked(item.time, memory.zone),
-        item.model_dump(include={"digest", "reader", "pages", "chat", "gaps"}),
+        item.model_dump(include={"digest", "reader", "pages", "chat", "gaps", "warnings"}),
     )
     id = documents.insert(connection, memory, name=limits.document_name(item.name), added_at=time, **columns)
     episodes.insert(connection, memory, id, episodes.packed_passages(item.passages, time))

@@ -1,59 +1,76 @@
-"""The admin page's queries: what the memories hold, and searching it."""
+"""The admin page's queries: what the memories hold."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from knowqa_engine.records import Episode
+from knowqa_engine.libraries import short_name
+from knowqa_engine.records import Chat, Episode
+from knowqa_engine.store import chats
 from knowqa_engine.store.episodes import EPISODES, IS_FACT, episode_of
-from knowqa_engine.store.memories import id_of, zone
-from knowqa_engine.store.tables import attachments, chats, contains, documents, episodes, memories
+from knowqa_engine.store.memories import IS_LIBRARY, id_of, zone
+from knowqa_engine.store.tables import attachments, documents, episodes, memories
 
 
 @dataclass(frozen=True)
 class Summary:
     name: str
-    title: str | None  # of its chat
-    documents: int
-    facts: int
-    readers: int  # memories that have it as a library
+    chat: Chat | None = None
+    is_library: bool = False
+    documents: int = 0
+    facts: int = 0
+    readers: int = 0  # memories that have it as a library
+    libraries: int = 0
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.chat and self.chat.access == "requested")
+
+    @property
+    def title(self) -> str:
+        return (self.chat and self.chat.title.strip()) or short_name(self.name).strip() or "(blank name)"
 
 
-def summaries(connection: sa.Connection, words: str, limit: int) -> list[Summary]:
-    """The memories in use, libraries first; only those with `words` in their name, title or a document's name."""
+def summaries(connection: sa.Connection) -> dict[str, Summary]:
+    """Every library and chat, and the other memories that are in use, by name in the order of their titles."""
 
     def count(*where: sa.ColumnElement[bool]) -> sa.ScalarSelect:
         return sa.select(sa.func.count()).where(*where).correlate(memories).scalar_subquery()
 
-    its_documents, its_chat = documents.c.memory_id == memories.c.id, chats.c.memory == memories.c.name
-    title = sa.select(sa.func.max(chats.c.title)).where(its_chat).scalar_subquery()
-    readers = count(attachments.c.library_id == memories.c.id)
-    found = (
-        contains(memories.c.name, words)
-        | sa.exists().where(its_chat, contains(chats.c.title, words))
-        | sa.exists().where(its_documents, contains(documents.c.name, words))
+    counts = (
+        count(documents.c.memory_id == memories.c.id),
+        count(episodes.c.memory_id == memories.c.id, IS_FACT),
+        count(attachments.c.library_id == memories.c.id),
+        count(attachments.c.memory_id == memories.c.id),
     )
-    in_use = (memories.c.chars > 0) | (readers > 0) | (count(attachments.c.memory_id == memories.c.id) > 0)
-    facts = count(episodes.c.memory_id == memories.c.id, IS_FACT)
-    query = sa.select(memories.c.name, title, count(its_documents), facts, readers).where(found, in_use)
-    return [Summary(*row) for row in connection.execute(query.order_by(readers.desc(), memories.c.name).limit(limit))]
+    # A group that became a supergroup has a new row, whose memory is still named after the old one.
+    current = {chat.memory: chat for chat in sorted(chats.find(connection), key=lambda chat: chat.id != chat.memory)}
+    found = {name: Summary(name, chat) for name, chat in current.items()}
+    for name, is_library, *numbers in connection.execute(sa.select(memories.c.name, IS_LIBRARY, *counts)):
+        if is_library or any(numbers):
+            found[name] = Summary(name, current.get(name), is_library and name not in current, *numbers)
+    return {each.name: each for each in sorted(found.values(), key=lambda each: (each.title.casefold(), each.name))}
 
 
-def readers(connection: sa.Connection, library: str, limit: int) -> list[str]:
-    query = sa.select(memories.c.name).join(attachments, attachments.c.memory_id == memories.c.id)
-    query = query.where(attachments.c.library_id == id_of(library)).order_by(memories.c.name)
-    return list(connection.scalars(query.limit(limit)))
+def document_names(connection: sa.Connection) -> Sequence[sa.Row]:
+    """Of all memories, newest first."""
+    query = sa.select(documents.c.id, documents.c.name, memories.c.name.label("memory")).join(memories)
+    return connection.execute(query.order_by(documents.c.id.desc())).all()
 
 
-def search(connection: sa.Connection, memory: str, words: str, limit: int, *, facts: bool) -> list[Episode]:
-    """A memory's facts or passages that have `words` in them, newest first."""
-    query = EPISODES.where(episodes.c.memory_id == id_of(memory), IS_FACT if facts else ~IS_FACT)
-    query = query.where(contains(episodes.c.text, words)).order_by(episodes.c.id.desc())
-    its_zone = zone(connection, memory)
-    return [episode_of(row, its_zone) for row in connection.execute(query.limit(limit))]
+def holder(connection: sa.Connection, document: int) -> str | None:
+    return connection.scalar(sa.select(memories.c.name).join(documents).where(documents.c.id == document))
 
 
-def texts(connection: sa.Connection, ids: Collection[int]) -> dict[int, str]:
-    rows = connection.execute(sa.select(episodes.c.id, episodes.c.text).where(episodes.c.id.in_(ids)))
-    return {row.id: row.text for row in rows}
+def episode_ids(connection: sa.Connection, memory: str, document: int | None) -> Sequence[int]:
+    """A document's, or the told facts', in the order stored."""
+    query = sa.select(episodes.c.id).filter_by(memory_id=id_of(memory), document_id=document)
+    return connection.scalars(query.order_by(episodes.c.id)).all()
+
+
+def episodes_by_id(connection: sa.Connection, memory: str, ids: Collection[int]) -> dict[int, Episode]:
+    """In the order of `ids`, with their times in this memory's zone."""
+    its_zone, rows = zone(connection, memory), connection.execute(EPISODES.where(episodes.c.id.in_(ids)))
+    found = {row.id: episode_of(row, its_zone) for row in rows}
+    return {id: found[id] for id in ids if id in found}

@@ -16,11 +16,16 @@ def find(connection: sa.Connection, id: str | None = None) -> list[Chat]:
     return [Chat(*row) for row in connection.execute(query if id is None else query.where(chats.c.id == id))]
 
 
+def rename(connection: sa.Connection, id: str, title: str) -> None:
+    connection.execute(chats.update().filter_by(id=id).values(title=title))
+
+
 def save(connection: sa.Connection, chat: Chat) -> None:
     """A denial also holds for the chats that this one has become, which have its id as their memory's name."""
     row = asdict(chat)
     if chat.access == "denied":
-        if chat.id == f"telegram:{connection.scalar(sa.select(values.c.value).filter_by(name='owner'))}":
-            raise InvalidInput("This is the chat of the bot's owner, who would be locked out. Leave it as it is.")
+        admins = " ".join(connection.scalars(sa.select(values.c.value).where(values.c.name.in_(["owner", "admins"]))))
+        if chat.id in (f"telegram:{id}" for id in admins.split()):
+            raise InvalidInput("This is the chat of the bot's owner or of an admin, who cannot be locked out.")
         connection.execute(chats.update().filter_by(memory=chat.id).values(access=chat.access))
     connection.execute(upsert(connection, chats).values(row).on_conflict_do_update(index_elements=["id"], set_=row))

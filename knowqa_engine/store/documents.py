@@ -13,15 +13,17 @@ from knowqa_engine.zones import in_zone
 
 
 def find(
-    connection: sa.Connection, memory: str, *, digest: str | None = None, name: str | None = None
+    connection: sa.Connection, memory: str, *, id: int | None = None, digest: str | None = None, name: str | None = None
 ) -> list[Document]:
-    """A memory's documents, oldest first; only those with this digest or uploaded under this name, if given."""
+    """A memory's documents, oldest first; only those with this id or digest, or uploaded under this name, if given."""
     query = (
         sa.select(documents, uploads.c.uploader)
         .join(uploads)
         .where(documents.c.memory_id == memories.id_of(memory))
         .order_by(documents.c.added_at, documents.c.id, uploads.c.id)
     )
+    if id is not None:
+        query = query.where(documents.c.id == id)
     if digest is not None:
         query = query.where(documents.c.digest == digest)
     if name is not None:
@@ -32,7 +34,8 @@ def find(
     for _, group in groupby(connection.execute(query), lambda row: row.id):
         first, *_ = rows = list(group)
         uploaders = tuple(dict.fromkeys(row.uploader for row in rows))
-        found.append(Document(first.id, first.name, uploaders, in_zone(first.added_at, zone), first.pages, first.chars))
+        added_at, warnings = in_zone(first.added_at, zone), tuple(first.warnings or ())
+        found.append(Document(first.id, first.name, uploaders, added_at, first.pages, first.chars, warnings))
     return found
 
 
@@ -88,15 +91,13 @@ def record_upload(connection: sa.Connection, document_id: int, name: str, upload
         connection.execute(uploads.insert().values(row))
 
 
-def other_versions(
-    connection: sa.Connection, memory: MemoryState, id: int, name: str, uploader: str | None
-) -> tuple[int, ...]:
-    """This uploader's other documents of this name. Histories have none: every chat's export has the same name."""
+def other_versions(connection: sa.Connection, memory: MemoryState, id: int, **matching: str | None) -> tuple[int, ...]:
+    """The other documents uploaded with this `name` and `uploader`. Histories have none: all exports share a name."""
     query = (
         sa.select(documents.c.id).join(uploads).where(documents.c.memory_id == memory.id, documents.c.chat.is_(None))
     )
-    found = list(connection.scalars(query.where(uploads.c.name == name, uploads.c.uploader == uploader)))
-    return tuple(sorted(set(found) - {id})) if id in found else ()
+    found = set(connection.scalars(query.where(*(uploads.c[column] == value for column, value in matching.items()))))
+    return tuple(sorted(found - {id})) if id in found else ()
 
 
 def withdraw(connection: sa.Connection, memory: MemoryState, id: int, **matching: str | None) -> None:

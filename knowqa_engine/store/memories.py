@@ -8,7 +8,11 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from knowqa_engine.store.tables import attachments, documents, episodes, memories
+from knowqa_engine.store.tables import attachments, chats, documents, episodes, memories
+from knowqa_engine.wording import LIBRARY_PREFIX
+
+_HAS_PREFIX = sa.func.substr(memories.c.name, 1, len(LIBRARY_PREFIX)) == LIBRARY_PREFIX
+IS_LIBRARY = memories.c.is_library | (_HAS_PREFIX & (memories.c.chars > 0))
 
 
 @dataclass(frozen=True)
@@ -96,14 +100,34 @@ def names(connection: sa.Connection) -> list[str]:
     return list(connection.scalars(sa.select(memories.c.name).order_by(memories.c.name)))
 
 
+def libraries(connection: sa.Connection) -> list[str]:
+    return sorted(connection.scalars(sa.select(memories.c.name).where(IS_LIBRARY)))
+
+
+def mark_library(connection: sa.Connection, id: int, is_library: bool = True) -> bool:
+    """False if it is a chat's memory, which is never offered to others."""
+    its_row = memories.update().where(memories.c.id == id, memories.c.name.not_in(sa.select(chats.c.memory)))
+    return bool(connection.execute(its_row.values(is_library=is_library)).rowcount)
+
+
+def readers(connection: sa.Connection, library: str) -> list[str]:
+    query = sa.select(memories.c.name).join(attachments, attachments.c.memory_id == memories.c.id)
+    return list(connection.scalars(query.where(attachments.c.library_id == id_of(library))))
+
+
 def attach(connection: sa.Connection, name: str, library: str) -> None:
     ids = {each: lock(connection, each).id for each in sorted((name, library))}  # in one order, against deadlock
     row = {"memory_id": ids[name], "library_id": ids[library]}
     connection.execute(upsert(connection, attachments).values(row).on_conflict_do_nothing())
+    mark_library(connection, ids[library])
 
 
 def detach(connection: sa.Connection, memory: MemoryState, library: str) -> None:
     connection.execute(attachments.delete().filter_by(memory_id=memory.id, library_id=id_of(library)))
+
+
+def detach_readers(connection: sa.Connection, library: str) -> None:
+    connection.execute(attachments.delete().filter_by(library_id=id_of(library)))
 
 
 def count_removal(connection: sa.Connection, memory: MemoryState) -> None:

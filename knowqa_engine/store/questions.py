@@ -1,15 +1,13 @@
 """Queries about past questions: each asker's last one, and those that a library left unanswered."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 import sqlalchemy as sa
 
-from knowqa_engine.records import UnansweredQuestion
 from knowqa_engine.store import memories
 from knowqa_engine.store.memories import MemoryState
-from knowqa_engine.store.tables import attachments, last_questions, unanswered
-from knowqa_engine.zones import in_zone
+from knowqa_engine.store.tables import attachments, documents, last_questions, unanswered
 
 UNANSWERED_KEPT = 1000  # for each library
 
@@ -29,21 +27,35 @@ def save_last(connection: sa.Connection, memory: str, asker: str, question: str,
 
 
 def log_unanswered(
-    connection: sa.Connection, memory: str, library: int, text: str, known: list[str], time: datetime
+    connection: sa.Connection, memory: str, library: int, text: str, known: list[str], time: datetime, is_wrong: bool
 ) -> None:
-    row = {"memory_id": memories.id_of(memory), "library_id": library, "text": text, "known": known, "time": time}
-    connection.execute(unanswered.insert().values(row))
+    asked = {"text": text, "known": known, "time": time, "is_wrong": is_wrong}
+    connection.execute(unanswered.insert().values(memory_id=memories.id_of(memory), library_id=library, **asked))
     its_own = unanswered.c.library_id == library
     too_old = sa.select(unanswered.c.id).where(its_own).order_by(unanswered.c.id.desc()).offset(UNANSWERED_KEPT)
     connection.execute(unanswered.delete().where(unanswered.c.id.in_(too_old)))
 
 
-def unanswered_by(connection: sa.Connection, library: str) -> list[UnansweredQuestion]:
-    count, latest = sa.func.count(), sa.func.max(unanswered.c.time)
-    query = sa.select(unanswered.c.text, count, latest).where(unanswered.c.library_id == memories.id_of(library))
-    rows = connection.execute(query.group_by(unanswered.c.text).order_by(count.desc(), latest.desc()))
-    zone = memories.zone(connection, library)
-    return [UnansweredQuestion(text, times, in_zone(time, zone)) for text, times, time in rows]
+def unanswered_by(connection: sa.Connection, library: str) -> Sequence[sa.Row]:
+    query = sa.select(unanswered).filter_by(library_id=memories.id_of(library))
+    return connection.execute(query.order_by(unanswered.c.id)).all()
+
+
+def before_last_document(connection: sa.Connection, library: str) -> set[str]:
+    """The unanswered questions that were last tried before the library's newest document came."""
+    id, tried = memories.id_of(library), sa.func.coalesce(unanswered.c.retried, unanswered.c.time)
+    newest = sa.select(sa.func.max(documents.c.added_at)).where(documents.c.memory_id == id).scalar_subquery()
+    return set(connection.scalars(sa.select(unanswered.c.text).where(unanswered.c.library_id == id, tried < newest)))
+
+
+def note_retry(connection: sa.Connection, ids: Collection[int], time: datetime) -> None:
+    connection.execute(unanswered.update().where(unanswered.c.id.in_(ids)).values(retried=time))
+
+
+def delete_everywhere(connection: sa.Connection, asked: Sequence[sa.Row]) -> None:
+    """Also from the other libraries of those who asked."""
+    pairs = {(row.memory_id, row.text) for row in asked}
+    connection.execute(unanswered.delete().where(sa.tuple_(unanswered.c.memory_id, unanswered.c.text).in_(pairs)))
 
 
 def known_terms(connection: sa.Connection, library: MemoryState) -> dict[int, list[str]]:

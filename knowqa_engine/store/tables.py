@@ -62,6 +62,7 @@ memories = sa.Table(
     sa.Column("removals", sa.BigInteger, nullable=False),
     sa.Column("chars", sa.BigInteger, nullable=False),
     sa.Column("timezone", sa.Text),  # KNOWQA_TIMEZONE holds until it is set
+    sa.Column("is_library", sa.Boolean, nullable=False, server_default=sa.false()),
     sqlite_autoincrement=True,
 )
 
@@ -85,6 +86,7 @@ documents = sa.Table(
     sa.Column("reader", sa.Integer, nullable=False, server_default="0"),  # the READER_VERSION that read it
     sa.Column("chat", sa.Text),  # only a chat history has it: what its exports call the chat, or ""
     sa.Column("gaps", sa.JSON(none_as_null=True)),  # when its removed messages were said: no later export adds them
+    sa.Column("warnings", sa.JSON(none_as_null=True)),
     sa.UniqueConstraint("memory_id", "digest"),
     sqlite_autoincrement=True,
 )
@@ -161,6 +163,8 @@ unanswered = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("time", UtcTime, nullable=False),
     sa.Column("known", sa.JSON(none_as_null=True)),  # those of its terms that the library had
+    sa.Column("is_wrong", sa.Boolean, nullable=False, server_default=sa.false()),  # it had an answer, marked wrong
+    sa.Column("retried", UtcTime),  # when the library last failed at it again
     sa.Index(None, "memory_id"),
     sa.Index(None, "library_id", "id"),
 )

@@ -37,7 +37,7 @@ def test_a_database_that_was_in_use_is_mended_and_takes_what_is_new(url, tmp_pat
         chat, export = engine.memory("chat"), "WhatsApp Chat with Ben.txt"
         assert [each.name for each in chat.documents()] == [export, "йод", "meals"]
         assert [each.text for each in engine.memory("library").unanswered()] == ["Who won the regatta?"]
-        assert (chat.timezone(), chat.libraries()) == ("UTC", ["library"])
+        assert (chat.timezone(), chat.libraries(), engine.all_libraries()) == ("UTC", ["library"], ["library"])
         assert "Maria" in chat.ask("Who is allergic to peanuts?").text
         chat.forget(chat.facts()[1].id)
         assert "Olga" not in (chat.ask("Who is allergic to peanuts?").text or "")

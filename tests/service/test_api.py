@@ -1,9 +1,13 @@
+import json
+import os
+import shutil
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import httpx
+import lxml.html
 import pytest
 
 from knowqa_engine import (
@@ -19,7 +23,7 @@ from knowqa_engine import (
 from knowqa_engine.service import gate, server
 from knowqa_engine.service.idempotency import WRITES
 from knowqa_engine.service.protocol import PROGRESS_LINES
-from tests.contract.samples import DRAWER, FEE, FEES, SHED, names, texts
+from tests.contract.samples import DRAWER, FEE, FEES, SHED, names, pdf, texts
 from tests.service import servers
 from tests.service.balancer import Balancer
 
@@ -58,6 +62,27 @@ def test_plain_http_is_enough(http, memory):
     assert answer["citations"][0]["document"] == "fees.txt"
     (found,) = http.post("/v1/memory/search", json={"memory": memory.name, "query": "membership", "limit": 1}).json()
     assert found["document"] == "fees.txt" and "35 euros" in found["quote"]
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_api_pages_curl_lines_work_and_a_form_is_refused(http, tmp_path):
+    def run(line):
+        environment = {"PATH": os.environ["PATH"], "KNOWQA_TOKEN": servers.TOKEN}
+        return json.loads(subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True).stdout)
+
+    (tmp_path / "handbook.pdf").write_bytes(pdf(FEES))
+    upload, question = lxml.html.fromstring(http.get("/docs").text).xpath("//pre/text()")
+    assert "multipart/form-data" in run(upload.replace("--data-binary @", "-F file=@"))["message"]
+    assert "application/json" in run(question.replace("-H 'Content-Type: application/json'", ""))["message"]
+    assert not run(upload)["already_stored"] and "35 euros" in run(question)["text"]
+
+
+@pytest.mark.parametrize(
+    ("path", "status"), [("/absent", 404), ("/memory", 422), ("/memory?name=%00", 422), (f"/document?id={2**70}", 422)]
+)
+def test_a_browser_gets_an_error_as_a_page(http, path, status):
+    response = http.get(path, headers={"Accept": "text/html"})
+    assert response.status_code == status and "Back to the libraries" in response.text
 
 
 def test_a_call_without_an_upload_reports_progress_too(service, http, memory, monkeypatch):

@@ -88,16 +88,16 @@ async function drain() {
   await renew();
 }
 
-// Each is a path, and a file or the promise of one. Files of one name keep their folders, or one would replace the other.
+// Each has a name, a file or the promise of one, and in a folder a path.
+// Files of one name keep their folders, or one would replace the other.
 async function add(dropped) {
   const query = { ...JSON.parse(byId("drop").dataset.arguments), replace: byId("replace")?.checked ? "all" : false };
   const files = await dropped;
   if (!files.length) return notify("There are no files in that folder.");
   if (query.instead_of && files.length > 1) return notify("One file replaces this document. Drop only that one.");
-  const nameOf = (path) => path.split("/").at(-1);
-  const namesakes = Map.groupBy(files, ([path]) => nameOf(path));
-  for (const [path, file] of files) {
-    const name = namesakes.get(nameOf(path)).length > 1 ? path : nameOf(path);
+  const namesakes = Map.groupBy(files, ({ name }) => name);
+  for (const { name: own, path = own, file } of files) {
+    const name = namesakes.get(own).length > 1 ? path : own;
     const row = byId("upload").content.firstElementChild.cloneNode(true);
     row.querySelector("b").textContent = name;
     byId("uploads").append(row);
@@ -108,7 +108,7 @@ async function add(dropped) {
 }
 
 async function filesIn(entry) {
-  if (entry.isFile) return [[entry.fullPath.slice(1), new Promise((...ends) => entry.file(...ends))]];
+  if (entry.isFile) return [{ name: entry.name, path: entry.fullPath.slice(1), file: new Promise((...ends) => entry.file(...ends)) }];
   const [reader, files] = [entry.createReader(), []];
   for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
     const visible = some.filter(({ name }) => !/^(\.|~\$)/.test(name)); // hidden files, and Office's locks
@@ -120,14 +120,14 @@ async function filesIn(entry) {
 async function filesOf(items) {
   const found = [...items].filter(({ kind }) => kind === "file").map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? filesIn(entry) : [[file.name, file]];
+    return entry?.isDirectory ? filesIn(entry) : [{ name: file.name, file }];
   });
   return (await Promise.all(found)).flat();
 }
 
 if (byId("drop")) {
   byId("drop").querySelector("input").addEventListener("change", ({ target }) => {
-    add([...target.files].map((file) => [file.name, file]));
+    add([...target.files].map((file) => ({ name: file.name, file })));
     target.value = "";
   });
   // The whole page takes files: a near miss would otherwise make the browser open the file.

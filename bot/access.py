@@ -15,6 +15,7 @@ from knowqa_engine.store.telegram import TelegramStore
 
 PREFIX = "telegram:"
 LIMITED_CHATS = 10_000
+_TURNED_AWAY = "turned away "
 
 Standing = Literal["member", "guest", "stranger"]  # a guest is served only because the bot is open, and has quotas
 
@@ -71,19 +72,36 @@ class Access:
         """A new chat is saved undecided, even if a setting lets it in: taking the setting back then closes it."""
         if not (chat := self.find(chat_id)):
             self._engine.save_chat(chat := Chat(f"{PREFIX}{chat_id}", title, "requested", f"{PREFIX}{chat_id}"))
-        return chat
+        elif chat.title != title:
+            self._engine.rename_chat(chat.id, title)
+        return replace(chat, title=title)
 
     def standing(self, chat: Chat) -> Standing:
+        if telegram_id(chat) in self.admins():  # a remote engine does not know them, and lets them be denied
+            return "member"
         if chat.access == "denied":
             return "stranger"
         # The memory's name has the id from before an upgrade to a supergroup.
         listed = any(f"{PREFIX}{id}" in (chat.id, chat.memory) for id in self._settings.allowed_chats)
-        if chat.access == "approved" or listed or telegram_id(chat) in self.admins():
+        if chat.access == "approved" or listed:
             return "member"
         return "guest" if self._settings.open else "stranger"
 
     def decide(self, chat: Chat, approved: bool) -> None:
+        """Whoever approves a chat here tells it so."""
+        if approved:
+            self._store.take(_TURNED_AWAY + chat.memory)
         self._engine.save_chat(replace(chat, access="approved" if approved else "denied"))
+
+    def turn_away(self, chat: Chat, language: str) -> None:
+        self._store.put(_TURNED_AWAY + chat.memory, language)
+
+    def newly_approved(self) -> list[tuple[Chat, str]]:
+        """The chats that were turned away and then approved elsewhere, with their languages. Each is given once."""
+        if not (waiting := self._store.starting(_TURNED_AWAY)):
+            return []
+        approved = [chat for chat in self.chats() if chat.access == "approved" and chat.memory in waiting]
+        return [(chat, language) for chat in approved if (language := self._store.take(_TURNED_AWAY + chat.memory))]
 
     def listen(self, chat_id: int, memory: str | None) -> None:
         """The memory is noted with the chat, so that updates are screened while the engine is down too."""

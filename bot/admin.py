@@ -1,21 +1,19 @@
 """What the bot's owner and admins do: decide on chats, and keep shared libraries."""
 
+import hashlib
 import re
 from asyncio import to_thread
-from contextlib import suppress
 from dataclasses import replace
 
-from telegram.error import BadRequest, ChatMigrated, Forbidden
-
-from bot import contents, files, libraries, welcome
+from bot import contents, files, welcome
 from bot import wording as w
 from bot.access import telegram_id
 from bot.buttons import Button
 from bot.markup import shorten
 from bot.paging import show_page
-from bot.reply import Reply
 from bot.turn import Declined, Turn
-from knowqa_engine import Chat, Memory
+from knowqa_engine import Chat, Memory, libraries
+from knowqa_engine.wording import LIBRARY_PREFIX
 
 _LIBRARY_NAME = re.compile(r"[\w-]{1,64}")
 
@@ -67,9 +65,7 @@ async def _decide(turn: Turn, chat_id: int, approved: bool, language: str) -> Ch
     for each in {asked, chat}:
         await to_thread(access.decide, each, approved)
     if approved and chat.access != "approved":
-        reply = Reply(turn.services.bot, telegram_id(chat), language)
-        with suppress(Forbidden, BadRequest, ChatMigrated):  # the bot was blocked or removed meanwhile
-            await reply.send(f"{reply.word(w.LET_IN)}\n\n{await welcome.introduction(turn.services, reply)}")
+        await welcome.let_in(turn.services, chat, language)
     return chat
 
 
@@ -77,13 +73,14 @@ async def library_command(turn: Turn, name: str) -> None:
     """With a file it adds to the library; with a name alone it lists its documents; alone it lists the libraries."""
     if not name:
         attached = await to_thread(turn.memory.libraries)
-        names = await to_thread(libraries.existing, turn.services.engine)
+        names = await to_thread(turn.services.engine.all_libraries)
         lines = [f"{'✓' if each in attached else '•'} {libraries.short_name(each)}" for each in names]
         await turn.reply.send("\n".join([*lines, turn.reply.word(w.LIBRARY_HOW)]))
-    elif not _LIBRARY_NAME.fullmatch(name):
-        raise Declined(w.LIBRARY_HOW)
     elif uploads := files.uploads_for(turn):
-        await files.learn(await _inside(turn, libraries.full_name(name)), uploads)
+        if not (_LIBRARY_NAME.fullmatch(name) or await _find(turn, name)):
+            raise Declined(w.LIBRARY_HOW)
+        library = await to_thread(turn.services.engine.add_library, LIBRARY_PREFIX + name)
+        await files.learn(await _inside(turn, library), uploads)
     else:
         await contents.docs_command(await _inside(turn, await _existing(turn, name)), "")
 
@@ -101,8 +98,8 @@ async def detach_command(turn: Turn, text: str) -> None:
 
 
 async def inside_tagged(turn: Turn, tag: str) -> Turn:
-    for name in await to_thread(libraries.existing, turn.services.engine):
-        if libraries.tag(name) == tag:
+    for name in await to_thread(turn.services.engine.all_libraries):
+        if _tag(name) == tag:
             return await _inside(turn, name)
     raise Declined(w.GONE)
 
@@ -111,22 +108,32 @@ async def _inside(turn: Turn, library: str) -> Turn:
     """The same turn, acting on a library instead of the chat's memory."""
     member = await to_thread(turn.services.store.member, library, turn.sender.id, turn.sender.name)
     memory = turn.services.engine.memory(library)
-    return replace(turn, memory=memory, name=member.name, is_guest=False, library=libraries.tag(library))
+    return replace(turn, memory=memory, name=member.name, is_guest=False, library=_tag(library))
+
+
+def _tag(library: str) -> str:
+    """Stands for the name in a button, which holds 64 bytes."""
+    return hashlib.sha256(library.encode()).hexdigest()[:12]
+
+
+async def _find(turn: Turn, name: str) -> str | None:
+    return libraries.named(LIBRARY_PREFIX + name, await to_thread(turn.services.engine.all_libraries))
 
 
 async def _existing(turn: Turn, name: str) -> str:
-    if libraries.full_name(name) not in await to_thread(libraries.existing, turn.services.engine):
-        raise Declined(w.NO_LIBRARY, name=name)
-    return libraries.full_name(name)
+    if library := await _find(turn, name):
+        return library
+    raise Declined(w.NO_LIBRARY, name=name)
 
 
 async def _library_and_chat(turn: Turn, text: str) -> tuple[str, Memory]:
-    match text.split():
-        case [name]:
-            return name, turn.memory
-        case [name, chat_id] if re.fullmatch(r"-?[0-9]{1,18}", chat_id):
-            return name, turn.services.engine.memory((await _known_chat(turn, int(chat_id))).memory)
-    raise Declined(w.LIBRARY_HOW)
+    """A number at the end is a chat's id, unless it belongs to the name."""
+    if not text:
+        raise Declined(w.LIBRARY_HOW)
+    with_id = re.fullmatch(r"(.*\S)\s+(-?[0-9]{1,18})", text)
+    if not with_id or await _find(turn, text):
+        return text, turn.memory
+    return with_id[1], turn.services.engine.memory((await _known_chat(turn, int(with_id[2]))).memory)
 
 
 async def _known_chat(turn: Turn, chat_id: int) -> Chat:

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from telegram import Bot, BotCommandScopeAllGroupChats
 from telegram.error import EndPointNotFound, InvalidToken
 
-from bot import intake
+from bot import intake, welcome
 from bot import wording as w
 from bot.access import Access
 from bot.client import make_bot
@@ -85,18 +85,20 @@ async def _run(services: Services) -> None:
         await asyncio.to_thread(services.engine.warm_up)
     except OUTAGES as error:
         log.warning("%s", error)
+    services.store.put("admins", " ".join(map(str, services.settings.admins)))  # the admin page refuses to deny them
     if code := services.access.claim_code():
         link = f"https://t.me/{bot.username}?start={code}"
         print(f"This bot has no owner yet. Open {link} or send it: /claim {code}", flush=True)
 
     inbox = Inbox(bot, services.store, Screen(services), Router(services))
     scrubber = asyncio.create_task(inbox.keep_scrubbed())
+    approvals = asyncio.create_task(welcome.watch_approvals(services))
     taking = asyncio.create_task(_take_updates(services, inbox))
     try:
         await asyncio.gather(taking, inbox.revoked)
     finally:
-        scrubber.cancel()
-        taking.cancel()
+        for task in (scrubber, approvals, taking):
+            task.cancel()
         await inbox.close()
 
 

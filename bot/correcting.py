@@ -1,5 +1,6 @@
 """The Wrong button: asks for the right answer, and words it as one fact with its question."""
 
+from asyncio import to_thread
 from dataclasses import replace
 
 from bot import questions
@@ -14,13 +15,14 @@ READ_AS = "read as: "  # starts the step of an explanation that spells out a fol
 
 
 async def press_wrong(turn: Turn, asker: str, fingerprint: str) -> None:
-    """The prompt holds the question and comes back with the reply, so nothing is stored meanwhile."""
+    """The prompt holds the question and comes back with the reply, so the chat's memory stores nothing meanwhile."""
     if not (asked := await questions.ask_again(turn, asker, fingerprint)):
         return
     spelled = (step.removeprefix(READ_AS) for step in asked.answer.explanation if step.startswith(READ_AS))
     question = next(spelled, asked.question)
     if asker != turn.sender.id and _is_about_its_asker(question):
         raise Declined(w.ASKER_ONLY)  # in another member's fact, "my" would be theirs
+    await _report(turn, asked)
     prompt = f"{turn.reply.word(w.WRONG_PROMPT, name=turn.name)}\n{question.rstrip(' .!?？')}?"
     # Telegram opens the reply for whoever wrote the message that the prompt replies to.
     reply = replace(turn.reply, message_id=asked.source.message_id) if asker == turn.sender.id else turn.reply
@@ -37,6 +39,14 @@ def correction(turn: Turn, text: str) -> str | None:
     if request not in (each.format(name=turn.name) for each in w.WRONG_PROMPT.wordings):
         raise Declined(w.PRESS_WRONG)
     return f"{question} {text}"
+
+
+async def _report(turn: Turn, asked: questions.Asked) -> None:
+    """Only a library that the answer came from learns of it, and gets no more than the question as it was typed."""
+    if libraries := {each.library for each in asked.answer.citations if each.library}:
+        for library in libraries:
+            await to_thread(turn.memory.report_wrong, asked.question, library)
+        await turn.reply.say(w.WRONG_REPORTED)
 
 
 def _is_about_its_asker(question: str) -> bool:

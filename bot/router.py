@@ -137,6 +137,10 @@ class Router:
             old, new = message.migrate_from_chat_id or message.chat_id, message.migrate_to_chat_id or message.chat_id
             await to_thread(services.access.follow_upgrade, old, new)
             return
+        if message and message.new_chat_title:
+            if known := await to_thread(services.access.find, message.chat_id):
+                await to_thread(services.engine.rename_chat, known.id, message.new_chat_title)
+            return
         if update.my_chat_member:
             if not _is_joining(update):
                 return
@@ -161,6 +165,7 @@ class Router:
         if member is None:
             if not (update.edited_message or reply.unasked):
                 await self._notice(reply, w.BAD_CODE if words.command == "claim" else w.CLOSED)
+                await to_thread(services.access.turn_away, chat, reply.language)
                 await welcome.ask_owner(services, chat, reply.language)
             return
         reply.language = member.language or reply.language
@@ -186,9 +191,9 @@ class Router:
 
 
 def is_addressed(message: Message, bot: Bot) -> bool:
-    if message.migrate_to_chat_id or message.migrate_from_chat_id:
+    if message.migrate_to_chat_id or message.migrate_from_chat_id or message.new_chat_title:
         return True
-    if not (is_typed(message) or message.effective_attachment):  # a pin, a new member, a new title
+    if not (is_typed(message) or message.effective_attachment):  # a pin, a new member
         return False
     if message.chat_id > 0:
         return True

@@ -1,18 +1,20 @@
 """Meets chats: explains the bot, turns strangers away, asks the owner about them, and takes the owner's claim."""
 
 import logging
-from asyncio import to_thread
+from asyncio import sleep, to_thread
+from contextlib import suppress
 
-from telegram.error import BadRequest, Forbidden
+from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
 from bot import wording as w
 from bot.access import telegram_id
 from bot.buttons import Button
 from bot.reply import Reply
 from bot.turn import Services, Turn, is_group_admin
-from knowqa_engine import Chat
+from knowqa_engine import Chat, KnowqaError
 
 OWNER_LANGUAGE = "owner's language"
+APPROVAL_SECONDS = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +49,23 @@ async def claim(services: Services, reply: Reply, chat: Chat, code: str) -> bool
     await to_thread(services.access.decide, chat, True)
     await reply.send(f"{reply.word(w.CLAIMED)}\n\n{reply.word(w.INTRO)}")
     return True
+
+
+async def let_in(services: Services, chat: Chat, language: str) -> None:
+    reply = Reply(services.bot, telegram_id(chat), language)
+    with suppress(Forbidden, BadRequest, ChatMigrated):  # the bot was blocked or removed meanwhile
+        await reply.send(f"{reply.word(w.LET_IN)}\n\n{await introduction(services, reply)}")
+
+
+async def watch_approvals(services: Services) -> None:
+    """The admin page cannot write to a chat."""
+    while True:
+        await sleep(APPROVAL_SECONDS)
+        try:
+            for chat, language in await to_thread(services.access.newly_approved):
+                await let_in(services, chat, language)
+        except (KnowqaError, TelegramError) as error:
+            log.warning("Cannot tell chats that they are approved: %s", error)
 
 
 async def ask_owner(services: Services, chat: Chat, language: str) -> None:

@@ -70,6 +70,10 @@ WHY = Phrase("Why?", "Почему?")
 OTHERS = Phrase("Other answers", "Другие ответы")
 WRONG = Phrase("Wrong", "Неверно")
 WRONG_PROMPT = Phrase("{name}, reply with the right answer to:", "{name}, напишите в ответ, как правильно:")
+WRONG_REPORTED = Phrase(
+    "That answer came from a shared library, so the bot's admin now sees the question. A reply stays in this chat.",
+    "Этот ответ взят из общей библиотеки, поэтому вопрос увидит администратор бота. Ваш ответ останется в этом чате.",
+)
 ANSWER_TAKEN = Phrase("Thank you. I have remembered the right answer.", "Спасибо. Я запомнил правильный ответ.")
 PRESS_WRONG = Phrase(
     "I asked someone else. To correct the answer, press Wrong under it yourself.",
@@ -80,8 +84,10 @@ ASKER_ONLY = Phrase(
     "Это вопрос о самом спросившем, и исправить ответ может только он. Сообщить факт можно через /remember.",
 )
 REACHES_ADMIN = Phrase(
-    "This chat uses a shared library, so the bot's admin sees the questions that I cannot answer.",
-    "К чату подключена общая библиотека, поэтому вопросы, на которые я не ответил, видит администратор бота.",
+    "This chat uses a shared library, so the bot's admin sees the questions that I cannot answer, "
+    "and those whose answer from it you mark Wrong.",
+    "К чату подключена общая библиотека, поэтому вопросы, на которые я не ответил, видит администратор бота. "
+    "Видит он и те, где ответ из неё отмечен как неверный.",
 )
 ALTERNATIVES = Phrase("Less likely answers:", "Менее вероятные ответы:")
 NO_ALTERNATIVES = Phrase("There are no other answers.", "Других ответов нет.")
@@ -306,10 +312,10 @@ OVER_QUOTA = Phrase(
 
 # Libraries
 LIBRARY_HOW = Phrase(
-    "To add a file to a library, put /library NAME in its caption or in a reply to it. A name is one word. "
+    "To add a file to a library, put /library NAME in its caption or in a reply to it. A new name is one word. "
     "/library NAME alone lists its documents. /attach NAME and /detach NAME act on this chat, or on the one whose id "
     "you add.",
-    "Чтобы добавить файл в библиотеку, напишите /library ИМЯ в подписи или в ответ на него. Имя — одно слово. "
+    "Чтобы добавить файл в библиотеку, напишите /library ИМЯ в подписи или в ответ на него. Новое имя — одно слово. "
     "Просто /library ИМЯ покажет её документы. /attach ИМЯ и /detach ИМЯ действуют на этот чат или на тот, чей id "
     "вы допишете.",
 )

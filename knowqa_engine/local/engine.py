@@ -61,7 +61,8 @@ class LocalEngine(Engine):
         if ":" in limits.filled(libraries.short_name(name), "library's name"):
             raise InvalidInput("A colon marks the name of a chat's memory. Name the library without one.")
         with self.database.write() as connection:
-            if not memories.mark_library(connection, memories.lock(connection, name).id):
+            memories.mark_library(connection, memories.lock(connection, name).id)
+            if name not in memories.libraries(connection):
                 raise InvalidInput(f"{name!r} is a chat's own memory. Choose another name.")
         return name
 

@@ -49,7 +49,7 @@ def summaries(connection: sa.Connection) -> dict[str, Summary]:
     found = {name: Summary(name, chat) for name, chat in current.items()}
     for name, is_library, *numbers in connection.execute(sa.select(memories.c.name, IS_LIBRARY, *counts)):
         if is_library or any(numbers):
-            found[name] = Summary(name, current.get(name), is_library and name not in current, *numbers)
+            found[name] = Summary(name, current.get(name), is_library, *numbers)
     return {each.name: each for each in sorted(found.values(), key=lambda each: (each.title.casefold(), each.name))}
 
 

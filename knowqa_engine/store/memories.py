@@ -12,7 +12,8 @@ from knowqa_engine.store.tables import attachments, chats, documents, episodes, 
 from knowqa_engine.wording import LIBRARY_PREFIX
 
 _HAS_PREFIX = sa.func.substr(memories.c.name, 1, len(LIBRARY_PREFIX)) == LIBRARY_PREFIX
-IS_LIBRARY = memories.c.is_library | (_HAS_PREFIX & (memories.c.chars > 0))
+_IS_A_CHATS = memories.c.name.in_(sa.select(chats.c.memory))
+IS_LIBRARY = (memories.c.is_library | (_HAS_PREFIX & (memories.c.chars > 0))) & ~_IS_A_CHATS
 
 
 @dataclass(frozen=True)
@@ -104,10 +105,8 @@ def libraries(connection: sa.Connection) -> list[str]:
     return sorted(connection.scalars(sa.select(memories.c.name).where(IS_LIBRARY)))
 
 
-def mark_library(connection: sa.Connection, id: int, is_library: bool = True) -> bool:
-    """False if it is a chat's memory, which is never offered to others."""
-    its_row = memories.update().where(memories.c.id == id, memories.c.name.not_in(sa.select(chats.c.memory)))
-    return bool(connection.execute(its_row.values(is_library=is_library)).rowcount)
+def mark_library(connection: sa.Connection, id: int, is_library: bool = True) -> None:
+    connection.execute(memories.update().filter_by(id=id).values(is_library=is_library))
 
 
 def readers(connection: sa.Connection, library: str) -> list[str]:

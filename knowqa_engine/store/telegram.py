@@ -133,6 +133,17 @@ class TelegramStore:
             insert = upsert(connection, values).values(name=name, value=value)
             connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
 
+    def starting(self, prefix: str) -> set[str]:
+        """The rest of each name that starts so."""
+        with self._database.read() as connection:
+            names = connection.scalars(sa.select(values.c.name).where(values.c.name.startswith(prefix)))
+            return {name.removeprefix(prefix) for name in names}
+
+    def take(self, name: str) -> str | None:
+        """Removes a value. Of several takers, one gets it."""
+        with self._database.write() as connection:
+            return connection.scalar(values.delete().filter_by(name=name).returning(values.c.value))
+
     def put_first(self, name: str, value: str) -> str:
         """Stores the value unless the name has one. Returns the one it has now."""
         with self._database.write() as connection:

@@ -10,8 +10,8 @@ down_revision = "0006"
 def upgrade() -> None:
     op.add_column("memories", sa.Column("is_library", sa.Boolean, nullable=False, server_default=sa.false()))
     op.execute(
-        "UPDATE memories SET is_library = TRUE WHERE name NOT IN (SELECT memory FROM chats) "
-        "AND (substr(name, 1, 8) = 'library:' OR id IN (SELECT library_id FROM attachments))"
+        "UPDATE memories SET is_library = TRUE "
+        "WHERE substr(name, 1, 8) = 'library:' OR id IN (SELECT library_id FROM attachments)"
     )
     op.add_column("documents", sa.Column("warnings", sa.JSON(none_as_null=True)))
     op.add_column("unanswered", sa.Column("is_wrong", sa.Boolean, nullable=False, server_default=sa.false()))

@@ -88,6 +88,6 @@ class Person:
             sees_all
             or re.match(rf"/\w+@{BOT['username']}\b", message.get("text") or message.get("caption") or "")
             or message.get("reply_to_message", {}).get("from") == api.bot
-            or {"migrate_to_chat_id", "migrate_from_chat_id"} & set(message)
+            or {"migrate_to_chat_id", "migrate_from_chat_id", "new_chat_title"} & set(message)
         ):
             api.push(kind, as_delivered(message))

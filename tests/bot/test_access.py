@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from knowqa_engine import Chat
 from tests.bot.conftest import ANNA, BORIS, COST, GROUP, HANDBOOK, OLGA
 
 
@@ -73,6 +74,13 @@ def test_a_withdrawal_through_the_engine_holds_at_once(world, anna):
     world.engine.save_chat(replace(world.engine.chats(anna.memory_name)[0], access="denied"))
     assert anna.say("/facts").text.startswith("Sorry")
     assert anna.refused_press(confirmation, "Undo").startswith("Sorry")
+
+
+def test_an_admin_is_served_even_if_denied_before(idle_world):
+    anna = idle_world.person(ANNA)
+    idle_world.engine.save_chat(Chat(anna.memory_name, "Anna", "denied", anna.memory_name))
+    idle_world.start(admins={ANNA["id"]})
+    assert anna.say("/facts").text == "No facts."
 
 
 def test_an_open_bot_has_quotas_and_can_be_closed_again(idle_world):

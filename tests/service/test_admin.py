@@ -2,74 +2,25 @@
 
 import json
 import re
-import shutil
 import uuid
 from dataclasses import replace
 from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from knowqa_engine import Chat
 from knowqa_engine.store.telegram import TelegramStore
 from tests.contract.samples import DRAWER, FEE, FEES, KEY, NEW_FEES, UNKNOWN, names, pdf, texts
 from tests.service import servers
+from tests.service.browsing import choose, drop, press, search, visit
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 MARKUP = """<img src=x onerror="document.title='ran'">'"></script>{{ 7 * 7 }}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed (apt-get install chromium)")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def page(browser, service):
-    with browser.new_context(base_url=service[0]) as context:
-        context.request.post("/sign-in", form={"token": servers.TOKEN})
-        page, faults = context.new_page(), []
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on("request", lambda request: service[0] in request.url or faults.append(request.url))
-        yield page
-    assert faults == []
 
 
 @pytest.fixture
 def library(service):
     return service[1].memory(service[1].add_library(uuid.uuid4().hex))
-
-
-def visit(page, memory):
-    page.goto(f"/memory?{urlencode({'name': memory.name})}")
-
-
-def drop(page, *paths):
-    """As from a file manager."""
-    box, session = page.locator("#drop").bounding_box(), page.context.new_cdp_session(page)
-    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
-    for kind in ("dragEnter", "dragOver", "drop"):
-        session.send("Input.dispatchDragEvent", {"type": kind, "x": box["x"] + 9, "y": box["y"] + 9, "data": data})
-
-
-def choose(page, files):
-    chosen = [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
-    page.get_by_label("Files", exact=True).set_input_files(chosen)
-
-
-def search(page, words):
-    page.get_by_label("Search").fill(words)
-    press(page, "Search")
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
 
 
 def test_signing_out_and_in(page):
@@ -162,6 +113,15 @@ def test_a_trial_is_highlighted_in_its_passage_and_not_logged(page, memory, libr
     press(page, "Ask")
     expect(page.locator("#notice")).to_contain_text("Shorten it")
     assert library.unanswered() == []
+
+
+def test_a_trial_of_a_library_sees_only_what_its_readers_do(http, memory, library):
+    memory.add_text(DRAWER, "key")
+    library.add_text(FEES, "fees")
+    library.attach(memory.name)
+    for as_reader in (True, False):
+        shown = http.post("/try", json={"memory": library.name, "question": KEY, "as_reader": as_reader}).text
+        assert ("blue drawer" in shown) != as_reader
 
 
 def test_a_chat_is_approved_and_given_a_library_whose_questions_are_worked_through(page, service, library):

@@ -145,6 +145,15 @@ def test_a_chat_tells_asks_and_outlives_a_mistake(knowqa):
     assert '42\n  "My locker is 42."' in said
 
 
+def test_a_chat_searches_for_what_may_be_a_fact_and_saves_it_only_when_told(knowqa):
+    knowqa("tell", "The dentist is on Elm Road.")
+    said = knowqa("chat", input="dentist tuesday\nthanks\n/remember\n")
+    assert "Elm Road" in said and "type /remember" in said and "Remembered" not in said
+    knowqa("chat", input="dentist tuesday\n/remember\n/remember\n/remember parking\n")
+    facts = sorted(fact["text"] for fact in knowqa("facts", "--json"))
+    assert facts == ["The dentist is on Elm Road.", "dentist tuesday", "parking"]
+
+
 def test_escape_sequences_in_a_name_do_not_reach_the_terminal(knowqa, tmp_path):
     (path := tmp_path / "a\x1b]0;title\x07.txt").write_text("Some words.")
     assert "a\ufffd]0;title\ufffd.txt" in knowqa("add", str(path))

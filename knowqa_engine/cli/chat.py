@@ -11,7 +11,11 @@ from knowqa_engine.cli import display
 from knowqa_engine.cli.options import with_memory
 from knowqa_engine.cli.progress import add_with_progress
 
-HELP = "Ask a question or tell me a fact. Commands: /add FILE, /search WORDS, /docs, /facts, /forget ID, /why, /quit."
+HELP = (
+    "Ask a question or tell me a fact.\n"
+    "Commands: /add FILE, /search WORDS, /remember FACT, /docs, /facts, /forget ID, /why, /quit."
+)
+OFFER = "I took that for a search. If it is a fact to keep, type /remember."
 
 
 @click.command()
@@ -40,6 +44,7 @@ class _Conversation:
         self._memory = memory
         self._speaker = speaker
         self._last_answer: Answer | None = None
+        self._offered: str | None = None
 
     def reply(self, line: str) -> None:
         memory = self._memory
@@ -50,6 +55,10 @@ class _Conversation:
                 display.say_added(add_with_progress(memory, Path(path.strip("'\"")).expanduser()))
             case ["/search", words]:
                 display.say_found(memory.search(words))
+            case ["/remember", fact]:
+                self._remember(fact)
+            case ["/remember"] if self._offered:
+                self._remember(self._offered)
             case ["/docs"]:
                 display.say_documents(memory.documents())
             case ["/facts"]:
@@ -60,10 +69,26 @@ class _Conversation:
                 display.say("Forgotten.")
             case ["/why"] if self._last_answer:
                 display.say_answer(self._last_answer, explain=True)
-            case _ if line.startswith("/") or intent_of(line) == "small_talk":
+            case _ if line.startswith("/"):
                 display.say(HELP)
-            case _ if intent_of(line) == "question":
-                self._last_answer = memory.ask(line, asker=self._speaker)
-                display.say_answer(self._last_answer)
             case _:
-                display.say(f"Remembered as fact {memory.tell(line, self._speaker).id}.")
+                self._converse(line)
+
+    def _converse(self, line: str) -> None:
+        self._offered = None
+        match intent_of(line):
+            case "question":
+                self._last_answer = self._memory.ask(line, asker=self._speaker)
+                display.say_answer(self._last_answer)
+            case "statement":
+                self._remember(line)
+            case "unsure":
+                display.say_found(self._memory.search(line))
+                display.say(OFFER, dim=True)
+                self._offered = line
+            case "small_talk":
+                display.say(HELP)
+
+    def _remember(self, fact: str) -> None:
+        display.say(f"Remembered as fact {self._memory.tell(fact, self._speaker).id}.")
+        self._offered = None

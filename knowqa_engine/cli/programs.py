@@ -9,6 +9,7 @@ import click
 TRAINED_PARTS = (
     "vectors",
     "parser",
+    "intent",
     "reader_ru",
     "knowledgebot",
     "brain2text",

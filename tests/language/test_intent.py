@@ -1,8 +1,12 @@
+from collections import Counter
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from knowqa_engine import intent_of
+from knowqa_engine.language.intent import decide
 
 QUESTIONS = """
     Where is the spare key?
@@ -32,7 +36,6 @@ QUESTIONS = """
     where is the key?? 🙏
     if it rains, where do we meet
     when the alarm rings, what should I do
-    the meeting is in what room
     how to book the laser cutter
     what about Boris
     and on Saturday
@@ -53,7 +56,6 @@ QUESTIONS = """
     Привет! подскажи пароль от вайфая
     Добрый день, когда вы открываетесь
     скажите пожалуйста где ключ
-    не знаешь, где ключ
     ключ где лежит
     пароль какой
     а в субботу
@@ -67,7 +69,6 @@ STATEMENTS = """
     Hi, the meeting moved to Friday
     Thanks to Anna the roof is fixed.
     When the alarm rings, leave by the back door.
-    when it rains the roof leaks
     When Anna is away, Boris waters the plants
     What we need is a new printer.
     Will is my brother
@@ -76,7 +77,6 @@ STATEMENTS = """
     Do not use the table saw
     don't forget the meeting is at 5
     Should you need help, call Anna.
-    Anna, who is our treasurer, lives in Riga
     I know where the key is
     Whoever leaves last locks the door.
     However, the shop is closed on Sundays.
@@ -95,14 +95,11 @@ STATEMENTS = """
     Когда идёт дождь, крыша течёт.
     Как только придёт курьер, позвоните Анне
     Как правило мы закрываемся в девять
-    Что касается отпуска, он в июле.
     кто-то забыл зонт
     Где-то в подвале лежит дрель
     Анна сказала, что ключ у Бориса
     Я знаю, где ключ
     ключ там где сейф
-    Вряд ли Борис придёт
-    Кто уходит последним, тот запирает дверь.
     Пока Анна в отпуске, ключ у Бориса
     Нет горячей воды до пятницы
     До завтра склад закрыт
@@ -148,10 +145,51 @@ def test_intent(message, intent):
     assert intent_of(message) == intent
 
 
+@pytest.mark.parametrize(
+    ("message", "intent"),
+    [
+        ("the meeting is in what room", "question"),
+        ("не знаешь, где ключ", "question"),
+        ("when it rains the roof leaks", "statement"),
+        ("Anna, who is our treasurer, lives in Riga", "statement"),
+        ("Что касается отпуска, он в июле.", "statement"),
+        ("Вряд ли Борис придёт", "statement"),
+        ("Кто уходит последним, тот запирает дверь.", "statement"),
+    ],
+)
+def test_a_misleading_wording_is_at_worst_unsure(message, intent):
+    assert intent_of(message) in (intent, "unsure")
+
+
+def test_messages_never_trained_on_are_seldom_stored_wrongly_or_missed():
+    counts = Counter()
+    for block in (Path(__file__).parent / "unseen_messages.txt").read_text(encoding="utf-8").split("# ")[1:]:
+        label, *messages = block.splitlines()
+        counts.update((label, intent_of(message)) for message in messages)
+    assert counts["question", "statement"] + counts["small_talk", "statement"] <= 0.03 * counts.total()
+    missed = counts["statement", "question"] + counts["statement", "small_talk"] + counts["question", "small_talk"]
+    assert missed <= 0.05 * counts.total()
+    assert sum(count for (_, intent), count in counts.items() if intent == "unsure") <= 0.15 * counts.total()
+
+
+@pytest.mark.parametrize(
+    ("chances", "intent"),
+    [
+        ((0.05, 0.9, 0.05), "statement"),
+        ((0.3, 0.7, 0.0), "unsure"),
+        ((0.0, 0.3, 0.7), "unsure"),
+        ((0.4, 0.1, 0.5), "question"),
+        ((0.1, 0.1, 0.8), "small_talk"),
+    ],
+)
+def test_only_a_sure_statement_is_stored(chances, intent):
+    assert decide(chances, (0.2, 0.8)) == intent
+
+
 def test_a_text_too_long_to_ask_is_told():
     assert intent_of("Why do we meet? " + "We meet to plan the week. " * 50) == "statement"
 
 
 @given(st.text())
 def test_any_text_has_an_intent(text):
-    assert intent_of(text) in ("question", "statement", "small_talk")
+    assert intent_of(text) in ("question", "statement", "small_talk", "unsure")

@@ -129,7 +129,7 @@ def test_markup_in_documents_file_names_and_user_names_arrives_as_typed(world):
     assert tom.send("<b>&<3.txt", sentence).text.startswith("Learned <b>&<3.txt")
     answer = tom.say("When does the workshop open?")
     assert answer.inside("blockquote") == [sentence] and answer.text.endswith("— <b>&<3.txt")
-    tom.say("We <3 the <b> tag & more.")
+    tom.say("/remember We <3 the <b> tag & more.")
     assert "We <3 the <b> tag & more. — <i>Tom & Jerry</i> <3" in tom.say("/facts").text
 
 

@@ -3,7 +3,7 @@ FROM python:3.12-slim
 
 # On ARM, pycld2 has no wheel and is compiled.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends g++ tesseract-ocr tesseract-ocr-rus \
+    && apt-get install --yes --no-install-recommends g++ libreoffice-writer-nogui tesseract-ocr tesseract-ocr-rus \
     && rm -r /var/lib/apt/lists/*
 
 COPY . /source

@@ -124,10 +124,9 @@ def _randomised(part: str, folder: Path) -> Path:
 @data_option
 @click.option("--share", default=0.05, help="Of each task's stories, from the first.")
 def ablations(data: Path, share: float) -> None:
+    from knowqa_engine.conversation import answerer as conversation
     from knowqa_engine.knowledgebot import facts
     from knowqa_engine.knowledgebot.episodic import EpisodicMemory
-    from knowqa_engine.knowledgebot.transcript import read_facts
-    from knowqa_engine.models.catalogue import fact_reader_spec
     from knowqa_engine.settings import Settings
 
     with tempfile.TemporaryDirectory() as folder:
@@ -144,10 +143,9 @@ def ablations(data: Path, share: float) -> None:
                 return Answer(facts.reason(answering.understand(question), episodic, whole.models, max_hops=1).text)
 
         def reader_only(name: str, question: str) -> Answer:
-            reader = whole.models.transformer(fact_reader_spec(Settings(), "en"))
-            hits = (answering := whole.answering(name)).recall(answering.understand(question)).hits
-            found = read_facts(reader, question, None, sorted((hit.episode for hit in hits), key=lambda each: each.id))
-            return Answer(found[0].episode.text[slice(*found[0].scored.span)] if found else None)
+            answering = whole.answering(name)
+            read = conversation.propose(answering.recall(answering.understand(question)), answering.visible[0].facts)
+            return Answer(next((each.text for each in read if each.shape != "passage"), None))
 
         systems: Mapping[str, Callable[[str, str], Answer]] = {
             "whole system": lambda name, question: whole.memory(name).ask(question),

@@ -88,6 +88,11 @@ class Episode:
         return self.document is None or self.speaker is not None
 
     @property
+    def order(self) -> tuple[datetime, int]:
+        """What was said later is greater, whatever the order of storing."""
+        return self.time, self.id
+
+    @property
     def text(self) -> str:
         return self.passage.text
 

@@ -100,7 +100,7 @@ def source(citation: Citation, language: str, dated: bool = False) -> str:
         citation.library and _LIBRARY.format(language, name=citation.library.removeprefix(LIBRARY_PREFIX)),
         day(citation.time) if dated or citation.speaker or not citation.document else None,
     ]
-    return ", ".join(filter(None, parts))
+    return ", ".join(dict.fromkeys(filter(None, parts)))
 
 
 def found_by(answer: Answer, language: str) -> str:
@@ -108,7 +108,7 @@ def found_by(answer: Answer, language: str) -> str:
 
 
 def day(time: datetime) -> str:
-    return time.astimezone().date().isoformat()
+    return time.date().isoformat()
 
 
 def _squeezed(text: str) -> str:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import partial, reduce
+from itertools import chain
 
 from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.ask.question import Question
+from knowqa_engine.language.standing import is_stated
 
 SURE = 0.8
 RIVAL_SHARE = 0.5  # a proposal less than this share as likely as another is a misreading, not another view
-# A phrase or a section leads if it has this share of the best passage's chance, and this chance of its own.
-SHAPED_SHARE, LEAST_SHAPED = 1 / 3, 0.2
+LEAST_SHAPED = 0.15  # a phrase leads from this chance on
 PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
 MAX_PASSAGES = 3
 MAX_QUOTED_CHARS = 1200
@@ -38,21 +40,24 @@ def decide(question: Question, sources: Sequence[Source]) -> Answer:
 
 
 def support(scored: Sequence[Scored]) -> float:
-    """The chance that an answer, with all the passages that it could show, is of use."""
-    passages = sorted(each.chance for each in scored if each.proposal.shape == "passage")[-MAX_PASSAGES:]
+    """The chance that an answer is of use: one proposal, or the best passages of one document together."""
+    whole = sorted((each for each in scored if each.proposal.shape in ("passage", "section")), key=lambda e: -e.chance)
+    documents = [each.proposal.citations[0].document for each in whole]
+    passages = [each.chance for each, document in zip(whole, documents, strict=True) if document == documents[0]]
+    passages = passages[:MAX_PASSAGES]
     all_wrong = reduce(lambda chance, each: chance * (1 - each), passages, 1.0)
     # A phrase is no likelier than the passage that it was read from.
     return max([1 - all_wrong, *(each.chance for each in scored if each.proposal.passage is None)])
 
 
 def _answer(question: Question, scored: Sequence[Scored], threshold: float) -> Answer:
-    ranked = sorted(scored, key=lambda each: (-round(each.chance, 4), -each.proposal.episode))
+    ranked = sorted(scored, key=lambda each: (round(each.chance, 4), each.proposal.order), reverse=True)
     offered = [each for each in ranked if not each.proposal.withdraws]
     if support(offered) < threshold:
         return _refusal(ranked)
-    first = _lead(offered)
+    first = _lead(offered, question)
     later = [each for each in ranked if _supersedes(each, first, question)]
-    lead = replace(max(later, key=lambda each: each.proposal.episode), chance=first.chance) if later else first
+    lead = replace(max(later, key=lambda each: each.proposal.order), chance=first.chance) if later else first
     if lead.proposal.withdraws:
         return _refusal([lead])
     answer = _plain(lead)
@@ -65,15 +70,28 @@ def _answer(question: Question, scored: Sequence[Scored], threshold: float) -> A
     return replace(answer, alternatives=_alternatives(answer, lead, [first, *offered]))
 
 
-def _lead(ranked: Sequence[Scored]) -> Scored:
+def _lead(ranked: Sequence[Scored], question: Question) -> Scored:
     """The likeliest answer with a shape of its own, unless a plain passage is much likelier."""
-    passage = next((each for each in ranked if each.proposal.shape == "passage"), None)
-    if passage is None:
+    passages = [each for each in ranked if each.proposal.shape == "passage"]
+    if not passages:
         return ranked[0]
-    least = max(SHAPED_SHARE * passage.chance, LEAST_SHAPED)
-    shaped = (each for each in ranked if each.proposal.shape != "passage")
-    # A wrong yes or no does harm, and its sentence alone does none.
-    return next((e for e in shaped if e.chance >= (SURE if e.proposal.shape == "verdict" else least)), passage)
+    shaped = [each for each in ranked if each.proposal.shape != "passage"]
+    leading = [each for each in shaped if each.chance >= _needed(each.proposal, passages[0], question)]
+    # A likely yes or no that is not given still shows which passage bears on the question.
+    judged = [
+        each.proposal.episode for each in shaped if each.proposal.shape == "verdict" and each.chance > RIVAL_SHARE
+    ]
+    return next(chain(leading, (each for each in passages if each.proposal.episode in judged[:1]), passages))
+
+
+def _needed(shaped: Proposal, passage: Scored, question: Question) -> float:
+    """The chance that it takes to lead instead of the best passage."""
+    if shaped.shape == "verdict":
+        return SURE  # a wrong yes or no does harm, and its sentence alone does none
+    if shaped.shape == "phrase":
+        return max(LEAST_SHAPED, RIVAL_SHARE * passage.chance if question.kind == "topic" else 0)
+    is_in_sight = passage.proposal.quoted in shaped.quoted[:MAX_QUOTED_CHARS]
+    return passage.chance * (RIVAL_SHARE if is_in_sight else 1)
 
 
 def _supersedes(later: Scored, earlier: Scored, question: Question) -> bool:
@@ -82,10 +100,11 @@ def _supersedes(later: Scored, earlier: Scored, question: Question) -> bool:
     source, old_source = new.citations[0], old.citations[0]
     return (
         bool(old.about)
-        and (new.shape, new.episode > old.episode) == (old.shape, True)
-        and (source.document is None or (source.document, source.time) != (old_source.document, old_source.time))
+        and (new.shape, new.order > old.order) == (old.shape, True)
+        and (source.is_message or (source.document, source.time) != (old_source.document, old_source.time))
         and old.about <= new.terms
-        and (source.document is None or question.terms & old.terms <= new.terms)
+        and (not source.is_message or is_stated(new.citations[-1].quote))
+        and (source.is_message or question.terms & old.terms <= new.terms)
         and (new.withdraws or (later.chance >= RIVAL_SHARE * earlier.chance and new.text != old.text))
     )
 
@@ -105,7 +124,7 @@ def _plain(scored: Scored) -> Answer:
 
 
 def _with_other_passages(lead: Scored, ranked: Sequence[Scored]) -> tuple[Citation, ...]:
-    """The lead's whole passage and, if that is in doubt too, the next likeliest that fit."""
+    """The lead's whole passage and the next likeliest that fit; beside a sure one, only the plausible."""
     shown = [lead.proposal.passage] if lead.proposal.passage else list(lead.proposal.citations)
     passages = [each for each in ranked if each.proposal.shape == "passage"]
 
@@ -113,7 +132,7 @@ def _with_other_passages(lead: Scored, ranked: Sequence[Scored]) -> tuple[Citati
         return any(citation.quote in each.quote or each.quote in citation.quote for each in shown)
 
     if any(each.chance >= SURE and is_shown(each.proposal.citations[0]) for each in passages):
-        return tuple(shown)
+        passages = [each for each in passages if each.chance >= PLAUSIBLE]
     for each in passages:
         (citation,) = each.proposal.citations
         room = MAX_QUOTED_CHARS - sum(len(other.quote) + 1 for other in shown)
@@ -155,5 +174,6 @@ def _reconciled(threshold: float, first: Answer, second: Answer) -> Answer:
     return replace(leader, citations=citations, conflict=other)
 
 
-def _precedence(answer: Answer) -> tuple[bool, int]:
-    return answer.citations[0].library is not None, answer.citations[0].episode
+def _precedence(answer: Answer) -> tuple[bool, datetime, int]:
+    source = answer.citations[0]
+    return source.library is not None, source.time, source.episode

@@ -22,7 +22,7 @@ def matches(question: Question, said: str) -> dict[str, bool]:
     missing = {term for term in question.terms - FILLERS if not is_among(term, held)}
     if question.names:
         found["missing_name"] = not missing.isdisjoint(question.names)
-    asked, beside = list(pairwise(terms_in_place(question.asking))), list(pairwise(told))
+    asked, beside = question.neighbours, list(pairwise(told))
     found["other_before"] = _is_replaced(asked, beside, missing, question.terms)
     found["other_after"] = _is_replaced(_turned(asked), _turned(beside), missing, question.terms)
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
@@ -26,12 +27,18 @@ class Proposal:
     context: str = ""  # what the citations are about without saying so: a title, a heading, a speaker
     passage: Citation | None = None  # the text around them, which an unsure answer shows in their place
     about: frozenset[str] = frozenset()  # the terms by which a later statement about the same thing is known
+    strength: float = 0.0  # its answerer's own logit, by which another answerer's proposals are set against it
     withdraws: bool = False  # it denies the phrase, so it can end an earlier answer and is none itself
     explanation: tuple[str, ...] = ()
 
     @property
     def episode(self) -> int:
         return max(citation.episode for citation in self.citations)
+
+    @property
+    def order(self) -> tuple[datetime, int]:
+        """Of its latest source, as that was said."""
+        return max((citation.time, citation.episode) for citation in self.citations)
 
     @cached_property
     def quoted(self) -> str:
@@ -42,6 +49,6 @@ class Proposal:
         return frozenset(terms(f"{self.context} {self.quoted}"))
 
 
-def named(group: str, **features: float) -> dict[str, float]:
+def named(group: str, /, **features: float) -> dict[str, float]:
     """Features with the same name in different groups are weighed apart."""
     return {f"{group}.{name}": float(value) for name, value in features.items()}

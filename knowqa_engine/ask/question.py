@@ -1,23 +1,32 @@
 """A question as every later step sees it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
+from itertools import pairwise
 
-from knowqa_engine.ask.spelling import Speller
+from knowqa_engine.ask.spelling import Speller, spelled_out
 from knowqa_engine.language.codes import codes
+from knowqa_engine.language.dates import Dated, dates_in
 from knowqa_engine.language.detection import question_language
+from knowqa_engine.language.en import asking as english_asking
 from knowqa_engine.language.en import interrogatives as english
 from knowqa_engine.language.interrogatives import interrogatives
 from knowqa_engine.language.labels import task_of, wants_a_list
 from knowqa_engine.language.lemmas import lemma
+from knowqa_engine.language.persons import is_personal
 from knowqa_engine.language.polarity import negations
+from knowqa_engine.language.ru import asking as russian_asking
 from knowqa_engine.language.ru import interrogatives as russian
 from knowqa_engine.language.segment import sentence_spans
-from knowqa_engine.language.terms import STOP_WORDS, terms, words
+from knowqa_engine.language.terms import STOP_WORDS, terms, terms_in_place, words
+from knowqa_engine.language.tree import GRAMMARS
 
 _NAME = re.compile(r"(?<=[\w,] )[A-ZА-ЯЁ][a-zа-яё][^\W\d_]*\b(?!-?\d)")  # "HR" and "PDF" are no names
 _MARK = re.compile(r"(?<=[!?])\s+")  # it ends a sentence before a small letter too
+_WANTS_A_DATE = re.compile(f"{english_asking.WANTS_A_DATE}|{russian_asking.WANTS_A_DATE}", re.IGNORECASE)
+_WANTS_MESSAGES = re.compile(f"{english_asking.WANTS_MESSAGES}|{russian_asking.WANTS_MESSAGES}", re.IGNORECASE)
 _CLAUSE = re.compile(r"[,;:]\s| [-–—] ")
 
 
@@ -27,6 +36,8 @@ class Question:
     wording: str  # and with its acronyms spelled out, for search
     asker: str | None = None
     is_mended: bool = False
+    today: date = field(default_factory=date.today)  # in the memory's time zone
+    acronyms: tuple[tuple[str, str], ...] = ()  # those in `wording`, each with what it stands for
 
     @cached_property
     def language(self) -> str:
@@ -54,9 +65,46 @@ class Question:
         """Whether a phrase would be only a fragment of the answer."""
         return self.kind in ("how_to", "why", "polar")
 
+    @property
+    def may_be_polar(self) -> bool:
+        """A short Russian one may be either: «Олегу можно орехи?», «Пароль от вайфая?»."""
+        return self.kind == "polar" or (self.kind == "topic" and len(self.terms) > 1 and self.language == "ru")
+
+    @cached_property
+    def wants_a_time(self) -> bool:
+        return self.kind == "when" or bool(_WANTS_A_DATE.search(self.asking))
+
+    @cached_property
+    def wanted_messages(self) -> list[str]:
+        """The person, if any, and the topic of "what did Olga say about the move?". Empty for other questions."""
+        found = _WANTS_MESSAGES.fullmatch(self.asking)
+        return [each for each in found.groups() if each] if found else []
+
+    @cached_property
+    def offers_choices(self) -> bool:
+        return _offers_choices(words(self.asking))
+
+    @cached_property
+    def period(self) -> Dated | None:
+        """The time that it asks about."""
+        return next((each for each in dates_in(self.asking, self.today) if each.form not in ("weekday", "vague")), None)
+
+    @cached_property
+    def is_personal(self) -> bool:
+        return is_personal(self.text)
+
+    def spoken(self, text: str) -> str:
+        """Its words after the name of whoever says "I" in them, as a reader of messages is shown them."""
+        return f"{self.asker}: {text}" if self.asker and self.is_personal else text
+
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms(self.text))
+
+    @cached_property
+    def neighbours(self) -> list[tuple[str, str]]:
+        """Each two terms that stand side by side, with "" for a stop word."""
+        return list(pairwise(terms_in_place(self.asking)))
 
     @cached_property
     def codes(self) -> frozenset[str]:
@@ -73,16 +121,21 @@ class Question:
         return negations(self.asking) % 2 == 1
 
 
-def understand(text: str, asker: str | None, speller: Speller) -> Question:
+def understand(text: str, asker: str | None, speller: Speller, today: date) -> Question:
     mended = speller.mended(text)
-    return Question(mended, speller.spelled_out(mended), asker, mended != text)
+    acronyms = speller.acronyms(mended)
+    return Question(mended, spelled_out(mended, acronyms), asker, mended != text, today, tuple(acronyms.items()))
+
+
+def _offers_choices(said: list[str]) -> bool:
+    return any(not grammar.alternatives.isdisjoint(said) for grammar in GRAMMARS.values())
 
 
 def _kind(clause: str) -> str | None:
     said = words(clause)
     kind, place = next(iter(interrogatives(said)), (None, slice(0)))
     if said and (_is_auxiliary(said[0]) or russian.POLAR in said[: place.start]) and not _is_request(said):
-        return "which" if "or" in said or "или" in said else "polar"
+        return "which" if _offers_choices(said) else "polar"
     if task_of(clause) is not None and kind in (None, "how", "what"):
         return "how_to"
     if kind == "name" or (kind in ("what", "which") and wants_a_list(clause)):

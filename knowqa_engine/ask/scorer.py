@@ -15,6 +15,7 @@ from knowqa_engine.ask.proposal import PRIOR, Features, Proposal, named
 from knowqa_engine.ask.question import Question
 from knowqa_engine.errors import ModelUnavailable
 from knowqa_engine.language.codes import kind_of
+from knowqa_engine.language.polarity import is_conditional, negations
 from knowqa_engine.models.calibration import ASSETS, Calibrator
 
 SHIPPED = ASSETS / "confidence" / "scorer.safetensors"
@@ -24,12 +25,11 @@ FEW_PIECES = 20
 
 def features_of(proposal: Proposal, question: Question) -> Features:
     """The answerer's own, and those that are the same for all."""
-    source = "told" if proposal.citations[0].document is None else "document"
+    source = "told" if proposal.citations[0].is_message else "document"
     features = {
         **proposal.features,
-        **dict.fromkeys(
-            (f"{proposal.answerer}.{proposal.shape}", f"{proposal.shape}.for.{question.kind}", source), 1.0
-        ),
+        f"{source}.{proposal.answerer}.{proposal.shape}": 1.0,
+        f"{source}.{proposal.shape}.for.{question.kind}": 1.0,
         **named(
             "question",
             terms=math.log(1 + len(question.terms)),
@@ -40,9 +40,16 @@ def features_of(proposal: Proposal, question: Question) -> Features:
             has_context=question.asking != question.text,
         ),
     }
+    if proposal.shape == "verdict":
+        features |= named(
+            f"{proposal.answerer}.verdict",
+            has_two_negations=negations(proposal.sentence) > 1,
+            is_limited=is_conditional(proposal.sentence),
+            is_limited_denial=is_conditional(proposal.sentence) and negations(proposal.sentence) > 0,
+        )
     quote = matches(question, f"{proposal.context} . {proposal.quoted}")
     passage = matches(question, f"{proposal.context} . {proposal.passage.quote}") if proposal.passage else quote
-    return features | named("quote", **quote) | named("passage", **passage)
+    return features | named(f"{source}.quote", **quote) | named(f"{source}.passage", **passage)
 
 
 @dataclass(frozen=True)
@@ -79,9 +86,9 @@ class Scorer:
         metadata = {"features": json.dumps(self.scales.names)}
         save_file({name: np.ascontiguousarray(each) for name, each in tensors.items()}, path, metadata)
 
-    def threshold(self, pieces: int | None = None) -> float:
-        """Below this support, the answer is "I don't know". `pieces` counts those of the documents, if they answer."""
-        return float(self.network.threshold[int(pieces is not None and pieces <= FEW_PIECES)])
+    def threshold(self, pieces: int | None) -> float:
+        """Below this support, the answer is "I don't know". `pieces` is None for messages."""
+        return float(self.network.threshold[2 if pieces is None else int(pieces <= FEW_PIECES)])
 
     def probabilities(self, rows: Sequence[Features]) -> list[float]:
         if not rows:

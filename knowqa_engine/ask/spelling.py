@@ -1,7 +1,7 @@
 """Respells a question in a memory's own words: typos, chat shorthand, identifiers and acronyms."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -20,7 +20,8 @@ from knowqa_engine.language.vocabulary import Vocabulary
 LONG_WORD = 8  # letters; past this it may have two slips, and a name is seldom one slip from another
 
 _SHORTHAND = english.SHORTHAND | russian.SHORTHAND
-_WHOLE_SECTION = re.compile(rf"(?i)(?:{english.WHOLE_SECTION}|{russian.WHOLE_SECTION})[.?]?")
+_SECTION = re.compile(rf"(?i)\b(?:{english.SECTION}|{russian.SECTION}) ([\d.]*\d)")
+_WHAT_IT_SAYS = re.compile(rf"(?i)(?:{english.WHAT_IT_SAYS}|{russian.WHAT_IT_SAYS})[.?]?")
 _WORD = re.compile(r"(?<![\w'’@./-])\w+(?![\w'’@/-]|\.\w)")
 _IDENTIFIER = re.compile(r"(?<![\w-])[^\W\d_]+[- ]?\d[\w./-]*(?<=\w)")
 
@@ -31,27 +32,28 @@ class Speller:
     dictionary: Callable[[], WordVectors]  # loaded when a word is first in doubt
 
     def mended(self, text: str) -> str:
-        """A question that asks only what a numbered section says becomes that section's heading."""
-        if asked := _WHOLE_SECTION.fullmatch(text):
-            number = asked[1] or asked[2]
-            if (
-                len(headings := {title for each in self.vocabularies for title in [*each.sections.get(number, ())]})
-                == 1
-            ):
-                return headings.pop()
+        """A section's number becomes its heading, and "what does section 2.2 say?" that heading alone."""
+        headed = _SECTION.sub(self._heading, text)
+        if headed != text and (framed := _WHAT_IT_SAYS.fullmatch(headed)):
+            return framed[1] or framed[2]
+        text = headed
         return _WORD.sub(self._word, _IDENTIFIER.sub(self._identifier, text))
 
-    def spelled_out(self, text: str) -> str:
-        """With both an acronym that the memory defines and what it stands for."""
-        acronyms = {
+    def acronyms(self, text: str) -> dict[str, str]:
+        """What each stands for, of those that the memory defines and the text has in just one of the two forms."""
+        known = {
             key: name for each in self.vocabularies for key, names in [*each.acronyms.items()] for name in [*names]
         }
         said = set(map(fold, _WORD.findall(text))) - STOP_WORDS
-        for acronym, name in acronyms.items():
-            if (acronym in said) != (name in text.lower()):
-                either = rf"(?i)\b({re.escape(acronym if acronym in said else name)})\b"
-                text = re.sub(either, f"{name} ({acronym.upper()})".replace("\\", ""), text, count=1)
-        return text
+        return {
+            key: name
+            for key, name in known.items()
+            if (key in said) != bool(name in text.lower() and _either(name).search(text))
+        }
+
+    def _heading(self, found: re.Match[str]) -> str:
+        headings = {title for each in self.vocabularies for title in [*each.sections.get(found[1], ())]}
+        return headings.pop() if len(headings) == 1 else found[0]
 
     def _identifier(self, found: re.Match[str]) -> str:
         if fold(found[0]).partition(" ")[0] in STOP_WORDS:  # "a 4 day week" is not about A4
@@ -89,6 +91,17 @@ class Speller:
 
     def _count(self, word: str) -> int:
         return sum(each.words[word] for each in self.vocabularies)
+
+
+def spelled_out(text: str, acronyms: Mapping[str, str]) -> str:
+    """With both an acronym and what it stands for."""
+    for acronym, name in acronyms.items():
+        text = _either(name, acronym).sub(f"{name} ({acronym.upper()})".replace("\\", ""), text, count=1)
+    return text
+
+
+def _either(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, phrases))})\b")
 
 
 def _may_be_a_slip(typed: str, meant: str) -> bool:

@@ -65,7 +65,8 @@ class Knowledge:
 
     def statement(self, id: int, number: int) -> Statement:
         statement = self._stored(id, number)
-        if number or self.episode(id).document is not None or not (at := bisect_left(self._facts, id)):
+        episode = self.episode(id)
+        if number or episode.document is not None or episode.after_gap or not (at := bisect_left(self._facts, id)):
             return statement
         earlier = self._stored(self._facts[at - 1], -1)
         borrowed = referents(Tree(statement.sentence), [Tree(earlier.sentence)], None)

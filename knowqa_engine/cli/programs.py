@@ -15,6 +15,8 @@ TRAINED_PARTS = (
     "brain2text",
     "encoders",
     "rerankers",
+    "message_readers",
+    "judges",
     "fusion",
     "confidence",
 )

@@ -69,9 +69,9 @@ def _sentence_numbers(traces: Sequence[Trace], memory: EpisodicMemory) -> Iterat
     """They rise by 1 where a sentence directly follows the one before, and by 2 where others were told between."""
 
     def step(before: Trace, after: Trace) -> int:
-        if before.position[0] == after.position[0]:
+        if before.episode == after.episode:
             return min(after.triplet.sentence - before.triplet.sentence, 2)
-        return 1 if memory.following(before.position[0]) == after.position[0] else 2
+        return 1 if memory.following(before.episode) == after.episode else 2
 
     return accumulate(starmap(step, pairwise(traces)), initial=2)
 

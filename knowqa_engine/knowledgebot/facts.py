@@ -13,13 +13,15 @@ from knowqa_engine.knowledgebot.episodic import FOLLOWING, EpisodicMemory, Trace
 from knowqa_engine.knowledgebot.guesses import is_guess
 from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.outcomes import MAX_HOPS, Conclusion
-from knowqa_engine.knowledgebot.question import is_personal, question_words
+from knowqa_engine.knowledgebot.question import question_words
 from knowqa_engine.knowledgebot.triplet import Mention
 from knowqa_engine.language.en import closed as english
+from knowqa_engine.language.polarity import is_conditional, negations
 from knowqa_engine.language.ru import closed as russian
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.models.catalogue import knowledgebot_folder
 from knowqa_engine.models.registry import Models, load_once
+from knowqa_engine.recall.circumstances import is_anothers
 from knowqa_engine.records import Episode
 
 if TYPE_CHECKING:
@@ -35,11 +37,11 @@ _ANTECEDENT_REACH = 20  # triplets with the same head
 
 @dataclass(frozen=True)
 class Reasoned:
-    """`text` is None for the outcomes "unknown", "guess" and "read". The citations of the last say where to read."""
+    """`text` is None for the outcomes "unknown", "guess" and "read", the last of which leaves it to the reader."""
 
     outcome: str
     probability: float
-    attention: dict[Episode, float]  # for each candidate fact, its highest probability at any hop
+    candidates: int  # triplets
     steps: tuple[str, ...] = ()
     text: str | None = None
     citations: tuple[Citation, ...] = ()
@@ -57,14 +59,15 @@ def load_network(models: Models) -> "Network":
 def reason(question: Question, memory: EpisodicMemory, models: Models, max_hops: int = MAX_HOPS) -> Reasoned:
     words = question_words(question.text, question.asker)
     candidates = memory.candidates(base for _, base in words if is_content(base))
-    if is_personal(question.text):
-        candidates = [each for each in candidates if not is_anothers(memory.episodes[each.position[0]], question)]
+    if question.is_personal:
+        candidates = [each for each in candidates if not is_anothers(memory.episodes[each.episode], question)]
     if not candidates:
-        return Reasoned("unknown", 1.0, {})
+        return Reasoned("unknown", 1.0, 0)
     encoded, vocabulary = encode(words, candidates, memory)
     conclusion = load_network(models).conclude(encoded, models.vectors.embed(vocabulary), max_hops)
     chain = [candidates[number] for number in conclusion.chain]
-    if conclusion.outcome in VERDICTS and question.kind not in ("polar", "topic"):
+    is_polar = question.kind in ("polar", "topic")
+    if conclusion.outcome in VERDICTS and (not is_polar or any(_has_layers(each, memory) for each in chain)):
         conclusion = replace(conclusion, outcome="read")
     if conclusion.outcome in ("yes", "no") and _is_walk(chain, {base for _, base in words}):
         # Doubt about which of several walks to take is no doubt about the verdict.
@@ -73,16 +76,13 @@ def reason(question: Question, memory: EpisodicMemory, models: Models, max_hops:
         f"hop {hop}: <{each.triplet.subject}, {each.triplet.relation}, {each.triplet.object}>, {chance:.0%} likely"
         for hop, (each, chance) in enumerate(zip(chain, conclusion.hop_probabilities, strict=True), 1)
     )
-    by_attention = sorted(zip(conclusion.attention, candidates, strict=True), key=lambda pair: pair[0])
-    attention = {memory.episodes[trace.position[0]]: probability for probability, trace in by_attention}
     if is_guess(conclusion, chain, words, memory):
-        return Reasoned("guess", 1.0, attention, (*steps, "that would be a guess"))
+        return Reasoned("guess", 1.0, len(candidates), (*steps, "that would be a guess"))
     if conclusion.outcome == "unknown":
-        return Reasoned("unknown", conclusion.probability, attention, steps)
+        return Reasoned("unknown", conclusion.probability, len(candidates), steps)
     text, citations, said = _worded(conclusion, chain, memory, question)
-    attention = {memory.episodes[said.episode]: 0.0} | attention
     found = text, citations, said, len(chain), _may_be_corrected(chain[-1], memory)
-    return Reasoned(conclusion.outcome, conclusion.probability, attention, steps, *found)
+    return Reasoned(conclusion.outcome, conclusion.probability, len(candidates), steps, *found)
 
 
 def _may_be_corrected(trace: Trace, memory: EpisodicMemory) -> bool:
@@ -93,9 +93,16 @@ def _may_be_corrected(trace: Trace, memory: EpisodicMemory) -> bool:
     return any(
         (each.triplet.agent.kind != "name" or each.triplet.agent == person(memory.episodes[id].speaker))
         and not (each.triplet.agent.kind == "noun" and each.triplet.predicate == trace.triplet.predicate)
-        for id in memory.after(trace.position[0], FOLLOWING)
+        for id in memory.after(trace.episode, FOLLOWING)
         for each in memory.traces(id)
     )
+
+
+def _has_layers(trace: Trace, memory: EpisodicMemory) -> bool:
+    """A triplet is denied or not, which cannot hold "never refuses" or "not before noon, except on Fridays"."""
+    episode, span = _sentence(trace, memory)
+    count = negations(sentence := episode.text[slice(*span)])
+    return count > 1 or (count == 1 and is_conditional(sentence))
 
 
 def _is_walk(chain: Sequence[Trace], asked: set[str]) -> bool:
@@ -103,12 +110,6 @@ def _is_walk(chain: Sequence[Trace], asked: set[str]) -> bool:
     named = [{mention.lemmas for mention in trace.triplet.mentions} for trace in chain]
     ends = {lemmas for each in named[:1] + named[-1:] for lemmas in each if lemmas and asked.issuperset(lemmas)}
     return len(chain) > 1 and len(ends) > 1 and all(one & other for one, other in pairwise(named))
-
-
-def is_anothers(fact: Episode, question: Question) -> bool:
-    """Whether somebody else told it of themselves. The words of names cannot tell Anna from Anna Lee; speakers can."""
-    asker = question.asker
-    return fact.speaker != asker and is_personal(fact.text) and not (asker and asker.lower() in fact.text.lower())
 
 
 def _worded(
@@ -162,7 +163,7 @@ def _said_together(trace: Trace, index: int, memory: EpisodicMemory) -> list[Men
     mentions = trace.triplet.mentions
     conjuncts = [
         other.triplet.mentions
-        for other in memory.traces(trace.position[0])
+        for other in memory.traces(trace.episode)
         if (other.triplet.sentence, other.triplet.predicate) == (trace.triplet.sentence, trace.triplet.predicate)
         and (other.triplet.conjunct or trace.triplet.conjunct)
     ]
@@ -183,7 +184,7 @@ def _placed(trace: Trace, mention: Mention) -> list[Mention]:
 
 
 def _sentence(trace: Trace, memory: EpisodicMemory) -> tuple[Episode, Span]:
-    episode = memory.episodes[trace.position[0]]
+    episode = memory.episodes[trace.episode]
     spans = sentence_spans(episode.text)
     return episode, spans[min(trace.triplet.sentence, len(spans) - 1)]
 

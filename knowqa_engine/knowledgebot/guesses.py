@@ -19,7 +19,7 @@ def is_guess(
 
 def _is_another_possession(chain: Sequence[Trace], question: Sequence[QuestionWord], memory: EpisodicMemory) -> bool:
     """Asked for Tom's birthday: the memory knows birthdays by that word, and no fact gives Tom one, even as "Tom's"."""
-    if any("'s" in fold(memory.episodes[trace.position[0]].text) for trace in chain):
+    if any("'s" in fold(memory.episodes[trace.episode].text) for trace in chain):
         return False
     triples = zip(question, question[1:], question[2:], strict=False)
     owned = [(owner, thing) for (_, owner), (mark, _), (_, thing) in triples if mark == "'s" and is_content(owner)]

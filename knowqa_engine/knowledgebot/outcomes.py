@@ -17,6 +17,5 @@ class Conclusion:
     answer_probability: float  # given the chain
     chain: tuple[int, ...]  # the candidates looked up, in the order of the hops
     hop_probabilities: tuple[float, ...]
-    attention: tuple[float, ...]  # for each candidate, its highest probability at any hop
     slots: tuple[Slot, ...]  # the mention, or the members of a list or count
     directions: tuple[str, ...]  # one for each hop; they mean something only in a path

@@ -2,12 +2,9 @@
 
 from knowqa_engine.knowledgebot.encoding import QuestionWord
 from knowqa_engine.knowledgebot.openie.mentions import person
-from knowqa_engine.language.en.grammar import GRAMMAR as ENGLISH
 from knowqa_engine.language.lemmas import fold, lemma
-from knowqa_engine.language.ru.grammar import GRAMMAR as RUSSIAN
+from knowqa_engine.language.persons import FIRST_PERSON
 from knowqa_engine.language.tokens import token_spans
-
-FIRST_PERSON = ENGLISH.first_person | RUSSIAN.first_person
 
 
 def question_words(question: str, asker: str | None) -> list[QuestionWord]:
@@ -20,8 +17,3 @@ def question_words(question: str, asker: str | None) -> list[QuestionWord]:
         elif any(map(str.isalnum, form)):
             words.append((form, lemma(form)))
     return words
-
-
-def is_personal(question: str) -> bool:
-    """Whether it says "I", "me" or "my"."""
-    return any(base == "i" for _, base in question_words(question, None))

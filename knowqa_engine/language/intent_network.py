@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from knowqa_engine.language.lemmas import fold
-from knowqa_engine.language.ru.forms import _analyser
+from knowqa_engine.language.ru.forms import analyser
 from knowqa_engine.language.tokens import token_spans
 
 SHIPPED = Path(__file__).parent.parent / "assets" / "intent" / "intent.safetensors"
@@ -44,7 +44,7 @@ def _grammar(form: str) -> list[str]:
     """A Russian word's likeliest part of speech and form, and all the parts of speech that it could be."""
     if not _RUSSIAN.fullmatch(form):
         return []
-    tags = _analyser().tag(form)
+    tags = analyser().tag(form)
     parts = sorted({str(tag.POS) for tag in tags})
     return [f"is {tags[0].POS} {tags[0].mood} {tags[0].person} {tags[0].case}", f"may be {' '.join(parts)}"]
 

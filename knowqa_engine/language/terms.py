@@ -14,6 +14,7 @@ STOP_WORDS = english.STOP_WORDS | russian.STOP_WORDS
 _WORD = re.compile(r"[^\W_]+")
 # Accents and stress marks are rarely typed. The breve stays, or й would become и.
 _IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad]")
+_POWER = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")  # 10⁴ is not 104
 
 
 class _Stemmers(threading.local):
@@ -29,7 +30,7 @@ _stemmers = _Stemmers()
 def words(text: str) -> list[str]:
     """Lower-case words without accents, so that ё matches е."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text)))
+        text = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", _POWER.sub(" ", text))))
     return _WORD.findall(text.lower())
 
 

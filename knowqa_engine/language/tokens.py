@@ -10,7 +10,7 @@ from knowqa_engine.language.segment import Span
 _ABBREVIATIONS = english.ABBREVIATIONS | russian.ABBREVIATIONS
 _OPENING = "\"'`“‘„«([{<*—–…"
 _CLOSING = "\"'`”’“»)]}>*.,;:!?—–…"
-_CLITIC = re.compile(r"(?:n['’]t|['’](?:s|m|d|ll|re|ve))$", re.IGNORECASE)
+_CLITIC = re.compile(r"(?:n['’]t|(?<=\bcan)not|['’](?:s|m|d|ll|re|ve))$", re.IGNORECASE)
 _INITIALS = re.compile(r"(?:[^\W\d]\.){2,}|[A-ZА-Я]\.")
 # Punctuation that parts two words though no space was typed: "keys,wallet", "password:maple42", "key—the old one".
 _INNER = re.compile(r"[—…()\[\]«»“”]|--+|\.{2,}|(?<=[^\W\d]{2})[,;:=](?=\w)|(?<=\d)[,;](?=[^\W\d]{2})")

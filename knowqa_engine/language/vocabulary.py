@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from knowqa_engine.language.codes import codes, kind_of
+from knowqa_engine.language.en import asking as english
 from knowqa_engine.language.lemmas import fold
-from knowqa_engine.language.terms import STOP_WORDS
+from knowqa_engine.language.ru import asking as russian
+from knowqa_engine.language.terms import STOP_WORDS, terms
 
 _WORD = re.compile(r"[^\W\d_]{3,30}")
 # The last heading before a text.
 _SECTION = re.compile(r"(?:[:>] |^)((\d+(?:\.\d+)*)\.? [^:>\n]{1,80}): ")
+_SHORTENED = {short: word for short, word in (english.SHORTHAND | russian.SHORTHAND).items() if len(terms(word)) == 1}
+_SHORTHAND = re.compile(rf"\b(?:{'|'.join(_SHORTENED)})\b")
 _ACRONYM = re.compile(r" \(([A-ZА-Я]{2,6})\)")
 
 # Most keys have one value, met once. That is a tuple, since a counter for each row's code takes five times as much.
@@ -60,7 +64,8 @@ def _add(counts: Counter[str], keys: Iterable[str], change: int) -> None:
 
 
 def _definitions(text: str) -> Iterator[tuple[str, str]]:
-    """As in "paid time off (PTO)"."""
+    """As in "paid time off (PTO)", and the chat shorthand that it uses."""
+    yield from ((short, _SHORTENED[short]) for short in _SHORTHAND.findall(text.lower()))
     for found in _ACRONYM.finditer(text):
         acronym, before = fold(found[1]), text[max(found.start() - 100, 0) : found.start()].lower().split()
         for size in range(len(acronym), len(acronym) + 3):

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from knowqa_engine.answer import Answer, Citation, Pipeline
 from knowqa_engine.ask.decide import Scored, Source, decide
+from knowqa_engine.ask.merging import merged
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.ask.question import Question, understand
-from knowqa_engine.ask.scorer import Scorer, features_of
+from knowqa_engine.ask.scorer import FEW_PIECES, Scorer, features_of
 from knowqa_engine.ask.spelling import Speller
+from knowqa_engine.conversation import answerer as conversation
 from knowqa_engine.knowledgebot import answerer as knowledgebot
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.local.consolidation import Consolidation
@@ -31,14 +34,18 @@ class Answering:
     models: Models
 
     def understand(self, text: str, asker: str | None = None) -> Question:
-        return understand(text, asker, Speller([each.vocabulary for each in self._texts], lambda: self.models.vectors))
+        """Where only one person speaks, a nameless asker is that person."""
+        speakers = [name for index in self.visible[:1] for name in list(index.facts.timeline.speakers)[:2]]
+        if len(speakers) == 1 and None in (asker, *speakers):
+            asker = speakers[0]
+        speller = Speller([each.vocabulary for each in self._texts], lambda: self.models.vectors)
+        return understand(text, asker, speller, datetime.now(self.visible[0].zone if self.visible else UTC).date())
 
-    def recall(self, question: Question, depth: int = RERANKED) -> Search:
-        return Search(question, self._texts, self.models, depth)
+    def recall(self, question: Question, least: int = 1) -> Search:
+        return Search(question, self._texts, self.models, least)
 
     def search(self, query: str, limit: int) -> list[Citation]:
-        search = self.recall(self.understand(query), max(limit, RERANKED))
-        hits = search.hits if len(search.hits) >= limit else search.reranked(search.candidates[:limit])
+        hits = self.recall(self.understand(query), limit).hits
         return [self._in_library(hit.piece.cite()) for hit in hits[:limit]]
 
     def answer(self, question: Question, pipeline: Pipeline) -> Answer:
@@ -48,11 +55,14 @@ class Answering:
         chances = scorer.probabilities([features_of(each, question) for each in proposals])
         sources: dict[tuple[bool, str | None], list[Scored]] = {(False, None): []}
         for proposal, chance in zip(map(self._with_libraries, proposals), chances, strict=True):
-            is_told = proposal.citations[0].document is None
+            is_told = proposal.citations[0].is_message
             source = is_told, proposal.citations[0].library if is_told else None
             sources.setdefault(source, []).append(Scored(proposal, chance))
         pieces = sum(index.documents.languages.total() for index in self.visible)
-        thresholds = {False: scorer.threshold(pieces), True: scorer.threshold()}
+        thresholds = {
+            False: scorer.threshold(pieces),
+            True: scorer.threshold(None if pipeline != "brain2text" else FEW_PIECES + 1),
+        }
         return decide(question, [Source(scored, thresholds[is_told]) for (is_told, _), scored in sources.items()])
 
     def proposals(self, question: Question, pipeline: Pipeline) -> list[Proposal]:
@@ -65,7 +75,8 @@ class Answering:
             if index.facts.pieces:
                 self._learn(index)
                 with self.indexes.view(index, EpisodicMemory) as episodic:
-                    proposals += knowledgebot.propose(search, episodic)
+                    reasoned, doubts = knowledgebot.propose(question, episodic, self.models)
+                proposals += merged(question, reasoned, doubts, conversation.propose(search, index.facts))
         return proposals
 
     @property

@@ -7,7 +7,8 @@ from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.settings import ENCODERS, MULTILINGUAL, RERANKERS, Settings
 
 READER_RU = ASSETS / "reader_ru" / "adapter.safetensors"
-FACT_READERS = {"en": "deepset/tinyroberta-squad2", "ru": MULTILINGUAL}
+MESSAGE_READERS = {"en": "deepset/roberta-base-squad2", "ru": MULTILINGUAL}
+JUDGES = {"en": "cross-encoder/nli-MiniLM2-L6-H768", "ru": MULTILINGUAL}
 
 
 def encoder_spec(settings: Settings, language: str) -> ModelSpec:
@@ -32,15 +33,18 @@ def knowledgebot_folder(settings: Settings) -> Path:
     return settings.knowledgebot or ASSETS / "knowledgebot"
 
 
-def fact_reader_spec(settings: Settings, language: str) -> ModelSpec:
-    """Taught on short statements, so it can tell another word for a thing from another thing."""
-    adapter = knowledgebot_folder(settings) / f"reader_{language}.safetensors"
-    return ModelSpec(FACT_READERS[language], "spans", str(adapter))
+def message_reader_spec(language: str) -> ModelSpec:
+    """Taught on chats and short statements, so it can tell another word for a thing from another thing."""
+    return ModelSpec(MESSAGE_READERS[language], "spans", _adapter("message_readers", language))
+
+
+def judge_spec(language: str) -> ModelSpec:
+    return ModelSpec(JUDGES[language], "spans", _adapter("judges", language))
 
 
 def specs(settings: Settings, language: str) -> list[ModelSpec]:
-    single = (spec(settings, language) for spec in (encoder_spec, reranker_spec, fact_reader_spec))
-    return [*single, *reader_specs(settings, language)]
+    recall = encoder_spec(settings, language), reranker_spec(settings, language)
+    return [*recall, *reader_specs(settings, language), message_reader_spec(language), judge_spec(language)]
 
 
 def _adapter(part: str, language: str) -> str:

@@ -1,14 +1,18 @@
 """Reads the best hits, and proposes answers of every shape that the question could want."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from knowqa_engine.ask.proposal import Proposal
+from knowqa_engine.models.reader import read
+from knowqa_engine.models.spec import ModelSpec
+from knowqa_engine.models.token_scores import TokenScores
 from knowqa_engine.reading.naming import meant, row_features
 from knowqa_engine.reading.passages import closest_sentence, passage
 from knowqa_engine.reading.phrases import phrases
 from knowqa_engine.reading.reading import Reading
 from knowqa_engine.reading.sections import sections
-from knowqa_engine.reading.verdicts import verdicts
+from knowqa_engine.reading.verdicts import yes_or_no
 from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.search import Search
 
@@ -18,17 +22,21 @@ READ_GAP = 2.5  # logits behind the best hit, past which one is not worth readin
 
 
 def propose(search: Search) -> list[Proposal]:
-    hits = meant([hit for hit in search.hits if hit.episode.document is not None])
+    @cache
+    def marks(reader: ModelSpec, text: str) -> TokenScores:
+        return read(search.models.transformer(reader), search.question.wording, text)
+
+    hits = meant([hit for hit in search.hits if not hit.episode.is_message])
     worth = [hit for hit in hits[:READ] if hit.score > hits[0].score - READ_GAP]
-    readings = {hit: Reading(hit, search, hit is hits[0]) for hit in worth}
+    readings = {hit: Reading(hit, search, marks, hit is hits[0]) for hit in worth}
     proposals = [each for hit in hits[:PROPOSED] for each in _proposals(hit, search, readings)]
     for reading in list(readings.values())[:1]:
         # Of many versions of one sentence, the newest may not have been among the best.
         said = reading.hit.terms_by_sentence[reading.likeliest]
         about = said.intersection(*(each.about for each in proposals if each.about and each.about <= said))
-        for hit in search.restating(reading.hit, about):
-            if all(hit.piece is not each.piece for each in readings):
-                proposals += _proposals(hit, search, {hit: Reading(hit, search, is_first=True)})
+        newest = search.restating(reading.hit, about)
+        for hit in search.reranked(each for each in newest if all(each.piece is not seen.piece for seen in readings)):
+            proposals += _proposals(hit, search, {hit: Reading(hit, search, marks, is_first=True)})
     return list({(each.shape, each.text, each.episode): each for each in reversed(proposals)}.values())[::-1]
 
 
@@ -42,9 +50,9 @@ def _proposals(hit: Hit, search: Search, readings: dict[Hit, Reading]) -> Iterat
     if (reading := readings.get(hit)) is None:
         yield passage(hit, closest_sentence(hit), features)
         return
-    read = features | reading.features(reading.likeliest)
-    yield passage(hit, reading.likeliest, read)
-    if question.kind == "polar" and kind != "row":
-        yield from verdicts(hit, reading.likeliest, read)
+    seen = features | reading.features(reading.likeliest)
+    yield passage(hit, reading.likeliest, seen)
+    if question.may_be_polar and reading.is_first and kind != "row":
+        yield yes_or_no(reading, seen)
     if not (question.wants_a_passage or question.kind == kind == "list"):
         yield from phrases(reading, list(readings.values()), features)

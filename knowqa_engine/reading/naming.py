@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from knowqa_engine.ask.decide import MAX_PASSAGES
 from knowqa_engine.ask.proposal import named
 from knowqa_engine.documents.lines import fields
-from knowqa_engine.documents.passage import HEADING_SEPARATOR
 from knowqa_engine.language.labels import REVERSALS
-from knowqa_engine.language.terms import terms, terms_in_place
+from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.hit import Hit
 
 NAME_TERMS = 3  # a longer cell is a description
@@ -19,8 +17,10 @@ _LETTER = re.compile(r"(?<=\S )[A-HJ-ZА-Ю]\b(?![-'’])")
 
 def meant(hits: Sequence[Hit]) -> list[Hit]:
     """Without the rows and sections that the question names something else than, or does not tell apart."""
-    if any(_is_row(hit) and not _is_foreign(hit) for hit in hits):
-        hits = [hit for hit in hits if not (_is_row(hit) and _is_foreign(hit))]  # translated words match too loosely
+    if any(_is_row(hit) and not hit.lookup.is_foreign for hit in hits):
+        hits = [
+            hit for hit in hits if not (_is_row(hit) and hit.lookup.is_foreign)
+        ]  # translated words match too loosely
     # "Anna" may mean Anna Berg, unless there are many Annas or the question says "Anna Cole".
     partly = [hit for hit in hits if _is_row(hit) and _is_partly_named(hit)]
     others = partly if len(partly) > MAX_PASSAGES else list(filter(_has_other_words, partly))
@@ -42,13 +42,9 @@ def _is_row(hit: Hit) -> bool:
     return hit.episode.passage.kind == "row"
 
 
-def _is_foreign(hit: Hit) -> bool:
-    return hit.piece.language != hit.lookup.question.language
-
-
 def _is_reversed(hit: Hit) -> bool:
     """Whether a how-to question has all of the heading but the word that reverses it."""
-    title = set(terms((hit.episode.passage.place.heading or "").rpartition(HEADING_SEPARATOR)[2]))
+    title = set(terms(hit.piece.title))
     rest = title - hit.lookup.question.terms
     return hit.lookup.question.kind == "how_to" and len(title) > 2 and len(rest) == 1 and rest <= REVERSALS
 
@@ -71,7 +67,7 @@ def _has_other_words(hit: Hit) -> bool:
     """Whether a word that is in none of a row's names, nor in a header, stands beside one that is."""
     own = hit.lookup.as_asked(set().union(*_names(hit)))
     headers = hit.lookup.as_asked(terms(" ".join(key for _, key, _ in fields(hit.piece.text, is_row=True))))
-    pairs = pairwise(terms_in_place(hit.lookup.question.asking))
+    pairs = hit.lookup.question.neighbours
     return any(len(own & {*pair}) == 1 and "" not in pair and headers.isdisjoint(pair) for pair in pairs)
 
 

@@ -10,8 +10,6 @@ from knowqa_engine.models.token_scores import ScoredSpan
 from knowqa_engine.reading.passages import found, sentence_features
 from knowqa_engine.reading.reading import NO_MARGIN, Reading
 
-_OFFERS = {"or", "или"}
-
 
 def phrases(reading: Reading, readings: Sequence[Reading], features: Features) -> Iterator[Proposal]:
     hit, question = reading.hit, reading.search.question
@@ -21,7 +19,7 @@ def phrases(reading: Reading, readings: Sequence[Reading], features: Features) -
         sentence = hit.piece.sentences[number]
         span = qualified(text, sentence, scored.span)
         # Unless it is one of the question's own choices, it must say something new.
-        is_echo = said <= question.terms and _OFFERS.isdisjoint(words(question.text))
+        is_echo = said <= question.terms and not question.offers_choices
         if is_echo or (text[slice(*sentence)].endswith(":") and said <= hit.context_terms):
             continue
         others = [(other, _words(each, other)) for each in readings for other in each.spans if other is not scored]

@@ -1,17 +1,18 @@
 """What the readers and the reranker make of one recalled passage."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from knowqa_engine.ask.proposal import named
 from knowqa_engine.language.segment import Span
-from knowqa_engine.language.terms import STOP_WORDS, terms, words
-from knowqa_engine.models.catalogue import fact_reader_spec, reader_specs
-from knowqa_engine.models.reader import read
+from knowqa_engine.language.terms import terms
+from knowqa_engine.models.catalogue import message_reader_spec, reader_specs
 from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.models.token_scores import ScoredSpan, TokenScores
 from knowqa_engine.recall.hit import Hit
+from knowqa_engine.recall.pieces import Piece, pieces_of
 from knowqa_engine.recall.search import Search
 
 # The second reader is asked when the first one's margin over "no answer" lies between these logits.
@@ -19,16 +20,27 @@ DOUBTFUL_MARGINS = (-8.0, 11.0)
 NO_MARGIN = -20.0
 
 
+@dataclass(frozen=True)
+class _Opinion:
+    scores: TokenScores
+    spans: list[ScoredSpan]
+
+    @property
+    def margin(self) -> float:
+        return max([NO_MARGIN, *(each.margin for each in self.spans)])
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
     hit: Hit
     search: Search
+    read: Callable[[ModelSpec, str], TokenScores]  # for the question; the pieces of one passage share its result
     is_first: bool  # of the best hit, which is worth more work
 
-    @cached_property
+    @property
     def spans(self) -> list[ScoredSpan]:
         """Best first."""
-        return self._scores[-1].best_spans(self.hit.episode.text, self.hit.piece.sentences)
+        return self._opinions[-1].spans
 
     @cached_property
     def sentence_relevance(self) -> list[float]:
@@ -40,13 +52,13 @@ class Reading:
     @cached_property
     def likeliest(self) -> int:
         """The number of the sentence that most likely answers."""
-        promise = self._scores[-1].promise(self.hit.piece.sentences)
+        promise = self._opinions[-1].scores.promise(self.hit.piece.sentences)
         scores = [logit + height / 2 for logit, height in zip(self.sentence_relevance, promise, strict=True)]
         return scores.index(max(scores))
 
     @property
     def is_seconded(self) -> bool:
-        return len(self._scores) > 1
+        return len(self._opinions) > 1
 
     def sentence_of(self, span: Span) -> int:
         return next(number for number, (_, end) in enumerate(self.hit.piece.sentences) if span[1] <= end)
@@ -54,8 +66,7 @@ class Reading:
     def features(self, sentence: int) -> dict[str, float]:
         """Of the passage, as an answer that stands in this sentence."""
         lookup, logit = self.hit.lookup, self.sentence_relevance[sentence]
-        margins = [each.best_spans(self.hit.episode.text, self.hit.piece.sentences) for each in self._scores]
-        first, *others = (max(spans[0].margin, NO_MARGIN) if spans else NO_MARGIN for spans in margins)
+        first, *others = (each.margin for each in self._opinions)
         return named(
             f"{lookup.route}.read",
             is_read=1,
@@ -69,40 +80,44 @@ class Reading:
         )
 
     @cached_property
-    def _scores(self) -> list[TokenScores]:
-        """The first reader's, then maybe its mean with the second's."""
-        first, *others = reader_specs(self.search.models.settings, self.hit.lookup.models_language)
-        scores = self._read(first, self.hit.piece.span)
-        margin = max(
-            (each.margin for each in scores.best_spans(self.hit.episode.text, self.hit.piece.sentences)),
-            default=NO_MARGIN,
-        )
-        is_doubtful = DOUBTFUL_MARGINS[0] < margin < DOUBTFUL_MARGINS[1] and not self.search.question.wants_a_passage
-        if others and self.is_first and is_doubtful:
-            return [scores, scores.averaged(self._read(others[0], self.hit.piece.span))]
-        return [scores]
+    def _opinions(self) -> list[_Opinion]:
+        """The first reader's, then maybe its mean with the second's. They see the pieces on either side too."""
+        piece = self.hit.piece
+        around = self._pieces[max(piece.number - 1, 0) : piece.number + 2]
+        shown = around[0].span[0], around[-1].span[1]
+        reader, *others = reader_specs(self.search.models.settings, self.hit.lookup.models_language)
+        first = self._opinion(self._read(reader, piece.span, shown), piece.sentences)
+        least, most = DOUBTFUL_MARGINS
+        if others and self.is_first and least < first.margin < most and not self.search.question.wants_a_passage:
+            both = first.scores.averaged(self._read(others[0], piece.span, shown))
+            return [first, self._opinion(both, piece.sentences)]
+        return [first]
+
+    @cached_property
+    def _pieces(self) -> tuple[Piece, ...]:
+        """Those of its passage."""
+        return pieces_of(self.hit.episode)
+
+    def _opinion(self, scores: TokenScores, sentences: Sequence[Span]) -> _Opinion:
+        return _Opinion(scores, scores.best_spans(self.hit.episode.text, sentences))
 
     @cached_property
     def _unlikeness(self) -> float:
-        """Of the question's word that is least like any here."""
-        hit, vectors = self.hit, self.search.models.vectors
-        covered = hit.lookup.as_asked(hit.terms)
-        missing = [word for word in words(hit.lookup.question.asking) if not covered.issuperset(terms(word))]
-        said = [word for word in set(words(hit.shown)) - STOP_WORDS if word in vectors]
-        return 1 - float((vectors.embed(missing) @ vectors.embed(said).T).max(1, initial=0).min(initial=1))
+        return self.hit.lookup.unlikeness(self.hit.piece.context + self.hit.piece.text, self.search.models.vectors)
 
     @property
     def _is_checked(self) -> bool:
         lookup = self.hit.lookup
-        is_own_language = lookup.language == lookup.question.language
-        return self.is_first and is_own_language and bool(self.spans) and not lookup.question.wants_a_passage
+        return self.is_first and not lookup.is_foreign and bool(self.spans) and not lookup.question.wants_a_passage
 
     @cached_property
     def _check(self) -> float:
         """The other readers answer "How often are phones replaced?" from a sentence on laptops."""
         sentence = self.hit.piece.sentences[self.sentence_of(self.spans[0].span)]
-        scores = self._read(fact_reader_spec(self.search.models.settings, self.hit.lookup.language), sentence)
-        return max([NO_MARGIN, *(each.margin for each in scores.best_spans(self.hit.episode.text, [sentence]))])
+        earlier = (start for piece in self._pieces for start, _ in piece.sentences if start < sentence[0])
+        shown = max(earlier, default=sentence[0]), sentence[1]  # a pronoun may refer to the sentence before
+        reader = message_reader_spec(self.hit.lookup.language)
+        return self._opinion(self._read(reader, sentence, shown), [sentence]).margin
 
     @cached_property
     def _lead(self) -> str:
@@ -114,15 +129,8 @@ class Reading:
             return hit.shown.removesuffix(hit.piece.text)
         return heading and f"{heading}: "
 
-    def _read(self, reader: ModelSpec, span: Span) -> TokenScores:
-        """Shows it after its heading and the sentence before it, which a pronoun may refer to."""
-        hit = self.hit
-        pieces = hit.index.pieces.get(hit.episode.id, (hit.piece,))
-        start = max((first for piece in pieces for first, _ in piece.sentences if first < span[0]), default=span[0])
-        lead = self._lead
-        scores = read(
-            self.search.models.transformer(reader),
-            self.search.question.wording,
-            lead + hit.episode.text[start : span[1]],
-        )
-        return scores.moved([(len(lead) + span[0] - start, len(lead) + span[1] - start)], [span])
+    def _read(self, reader: ModelSpec, span: Span, shown: Span) -> TokenScores:
+        """The marks within a span of what is shown."""
+        shift = len(self._lead) - shown[0]
+        scores = self.read(reader, self._lead + self.hit.episode.text[slice(*shown)])
+        return scores.moved([(span[0] + shift, span[1] + shift)], [span])

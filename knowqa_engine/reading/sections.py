@@ -42,11 +42,12 @@ def sections(hit: Hit, features: Features) -> Iterator[Proposal]:
         shared = {term for term in titled if is_among(term, meant)}
         is_faq = "?" in title
         is_named = bool(shared) or (not section.is_headed and question.kind in ("how_to", "list"))
+        is_announced = not section.is_headed and hit.piece.text.endswith(":")  # the piece alone would be a fragment
+        if not (is_announced or (is_named and (is_faq or question.kind in _WHOLE_FOR))):
+            continue
         citations = tuple(each.cite(0, len(each.text)) for each in section.episodes)
         text = "\n".join(_with_subheadings(citations, section.title))
-        is_announced = not section.is_headed and hit.piece.text.endswith(":")  # the piece alone would be a fragment
-        is_wanted = is_named and (is_faq or (question.kind in _WHOLE_FOR and text != hit.piece.text))
-        if not (is_wanted or is_announced):
+        if text == hit.piece.text and not (is_faq or is_announced):
             continue
         before = sum(len(each.text) for each in section.episodes if each.id < hit.episode.id) + hit.piece.span[0]
         own = named(

@@ -21,13 +21,13 @@ class Encoder:
     language: str
 
     def question(self, text: str) -> np.ndarray:
-        return self._encode([text], is_passage=False)[0]
+        return self.encode([text], is_passage=False)[0]
 
     def pieces(self, pieces: Sequence[Piece]) -> np.ndarray:
         """As they are stored, so that a vector made on the spot equals the one that consolidation makes."""
-        return self._encode([each.lead + each.text for each in pieces], is_passage=True).astype(STORED)
+        return self.encode([each.lead + each.text for each in pieces], is_passage=True).astype(STORED)
 
-    def _encode(self, texts: Sequence[str], is_passage: bool) -> np.ndarray:
+    def encode(self, texts: Sequence[str], is_passage: bool) -> np.ndarray:
         spec = encoder_spec(self.models.settings, self.language)
         transformer, prefix = self.models.transformer(spec), prefixes(spec.name)[is_passage]
         return unit(np.array(transformer.run_all([transformer.tokenizer.encode(prefix + text) for text in texts])))

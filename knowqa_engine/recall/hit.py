@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from knowqa_engine.ask.proposal import named
-from knowqa_engine.documents.passage import HEADING_SEPARATOR
 from knowqa_engine.language.terms import terms
+from knowqa_engine.recall.circumstances import Circumstances
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.lookup import Lookup
 from knowqa_engine.recall.pieces import Piece
@@ -26,6 +26,7 @@ class Hit:
     prior: float = 0.0  # the logit that it answers, from those two
     relevance: float = 0.0  # the reranker's logit
     score: float = 0.0  # the logit from all three
+    circumstances: Circumstances | None = None  # of a message
 
     @property
     def episode(self) -> Episode:
@@ -43,18 +44,25 @@ class Hit:
     def terms(self) -> frozenset[str]:
         return self.context_terms.union(*self.terms_by_sentence)
 
+    @property
+    def asked_terms(self) -> frozenset[str]:
+        return self.terms & self.lookup.question.terms
+
     @cached_property
     def shown(self) -> str:
         """What the reranker reads."""
+        if self.episode.is_message:
+            prompt = self.index.timeline.prompt(self.episode)
+            return (f"{prompt[0].text[slice(*prompt[1])]} " if prompt else "") + self.piece.lead + self.piece.text
         is_dated = any(code.isdigit() for code in self.lookup.question.codes)
         return (self.piece.context if is_dated else self.piece.lead) + self.piece.text
 
     def features(self, hits: Sequence["Hit"]) -> dict[str, float]:
         """By itself, and beside the other hits from documents, or from told facts."""
-        lookup, is_told = self.lookup, self.episode.document is None
-        peers = [each for each in hits if (each.episode.document is None) == is_told and each.piece is not self.piece]
+        lookup, is_told = self.lookup, self.episode.is_message
+        peers = [each for each in hits if each.episode.is_message == is_told and each.piece is not self.piece]
         rivals = [max(each.score - self.score, -_FAR) for each in peers]
-        heading = terms((self.episode.passage.place.heading or self.piece.lead).rpartition(HEADING_SEPARATOR)[2])
+        heading = terms(self.piece.title or self.piece.lead)
         covered = lookup.as_asked(self.terms)
         return named(lookup.route, route=1, words=self.words, cosine=self.cosine, relevance=self.relevance) | named(
             "hit",
@@ -81,5 +89,7 @@ class Hit:
             covered_by_context=lookup.coverage(self.context_terms),
             heading_asked=len(lookup.as_asked(heading)) / (len(set(heading)) or 1),
             length=math.log(len(self.piece.text)),
+            opens_passage=self.piece.number == 0,
+            opens_document=self.piece.number == 0 and next(self.index.neighbours(self.episode, -1), None) is None,
             **{f"is_{kind}": self.episode.passage.kind == kind for kind in ("row", "list", "heading", "code")},
         )

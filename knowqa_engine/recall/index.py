@@ -16,6 +16,7 @@ from knowqa_engine.recall.bm25 import Bm25
 from knowqa_engine.recall.nearest import Nearest
 from knowqa_engine.recall.pieces import Key, Piece, pieces_of
 from knowqa_engine.recall.search_terms import search_terms
+from knowqa_engine.recall.timeline import Timeline
 from knowqa_engine.records import Episode
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class TextIndex:
     def __init__(self) -> None:
         self.pieces: dict[int, tuple[Piece, ...]] = {}  # by episode
         self.vocabulary = Vocabulary()
+        self.timeline = Timeline()
         self.glossaries: dict[str, Glossary] = {}  # by language, built on first use
         self._by_language: dict[str, dict[Key, Piece]] = {"en": {}, "ru": {}}
         self._frequency: Counter[str] = Counter()
@@ -75,6 +77,7 @@ class TextIndex:
             if removed:
                 self.glossaries = {}
             self.pieces |= new
+            self.timeline.update(removed, (each for each in added if each.is_message and new[each.id]))
             fresh = list(chain(*new.values()))
             for piece in fresh:
                 self._by_language[piece.language][piece.key] = piece

@@ -1,12 +1,12 @@
 """What to look for among the pieces in one language: a question's own words, or their translations."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from knowqa_engine.ask.question import Question
 from knowqa_engine.language.ru.forms import inflected_stems
-from knowqa_engine.language.terms import terms, words
+from knowqa_engine.language.terms import STOP_WORDS, terms, words
+from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.models.registry import Models
 from knowqa_engine.recall.bm25 import idf
 from knowqa_engine.recall.glossary import Glossary
@@ -14,8 +14,6 @@ from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.search_terms import is_gram, search_terms
 
 GRAM_WEIGHT = 0.25  # a word has about four
-
-_ACRONYM = re.compile(r"\((\w+)\)")
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,10 @@ class Lookup:
         return f"{self.question.language}-{self.language}"
 
     @property
+    def is_foreign(self) -> bool:
+        return self.language != self.question.language
+
+    @property
     def models_language(self) -> str:
         """Whose reranker and reader can compare the two."""
         return "en" if self.route == "en-en" else "ru"
@@ -46,6 +48,13 @@ class Lookup:
     def coverage(self, found: Iterable[str]) -> float:
         """Their weighted share of the question."""
         return sum(self.weights[term] for term in self.as_asked(found)) / (sum(self.weights.values()) or 1)
+
+    def unlikeness(self, text: str, vectors: WordVectors) -> float:
+        """Of the question's word that is least like any of the text's."""
+        covered = self.as_asked(terms(text))
+        missing = [word for word in words(self.question.asking) if not covered.issuperset(terms(word))]
+        said = [word for word in set(words(text)) - STOP_WORDS if word in vectors]
+        return 1 - float((vectors.embed(missing) @ vectors.embed(said).T).max(1, initial=0).min(initial=1))
 
 
 def look_up(question: Question, language: str, indexes: Sequence[TextIndex], models: Models) -> Lookup:
@@ -61,8 +70,9 @@ def look_up(question: Question, language: str, indexes: Sequence[TextIndex], mod
         for stem in set(terms(" ".join(others))).union(*map(inflected_stems, (word, *others[:1])))
         if stem not in question.terms and having(stem)
     }
-    for acronym in sorted(question.terms.intersection(terms(" ".join(_ACRONYM.findall(question.wording)))))[:1]:
-        aliases |= dict.fromkeys(set(terms(question.wording)) - question.terms, acronym)
+    for short, full in ((terms(acronym), terms(name)) for acronym, name in question.acronyms):
+        asked_form, other = (short, full) if question.terms.issuperset(short) else (full, short)
+        aliases |= {stem: term for term in asked_form if term in question.terms for stem in set(other) - question.terms}
     total = sum(index.languages.total() for index in indexes)
     counts = {term: having(term) for term in search_terms(question.wording, with_grams=language == "ru")}
     counts |= {term: having(term) for term in question.terms}

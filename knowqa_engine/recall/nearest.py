@@ -6,7 +6,7 @@ from knowqa_engine.recall.pieces import Key
 
 
 class Nearest:
-    """Every vector is compared: 100,000 of them take about 10 ms."""
+    """Every vector is compared."""
 
     def __init__(self) -> None:
         self._keys: list[Key] = []

@@ -5,6 +5,7 @@ from itertools import groupby
 from pathlib import PurePath
 
 from knowqa_engine.answer import Citation
+from knowqa_engine.documents.passage import HEADING_SEPARATOR
 from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.records import Episode
@@ -40,6 +41,11 @@ class Piece:
         return lead_of(self.episode)
 
     @property
+    def title(self) -> str:
+        """The last of its headings."""
+        return (self.episode.passage.place.heading or "").rpartition(HEADING_SEPARATOR)[2]
+
+    @property
     def context(self) -> str:
         return f"{self.year} {self.lead}" if self.year else self.lead
 
@@ -49,9 +55,11 @@ class Piece:
 
 def lead_of(episode: Episode) -> str:
     """What a text is about without saying so: its document and heading, or who told it."""
+    if episode.is_message:
+        return f"{episode.speaker}: " if episode.speaker else ""
     title = PurePath(episode.document or "").stem.replace("_", " ").replace("-", " ")
     heading = episode.passage.place.heading or ""
-    parts = (title * (title.lower() not in heading.lower()), heading, episode.speaker)
+    parts = (title * (title.lower() not in heading.lower()), heading)
     return "".join(f"{part}: " for part in parts if part)
 
 

@@ -1,8 +1,8 @@
 """One search, by words and by meaning, over passages, rows and messages in both languages."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from heapq import nlargest
 from itertools import groupby
 
@@ -13,7 +13,8 @@ from knowqa_engine.recall.fusion import Fusion
 from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.lookup import Lookup, look_up
-from knowqa_engine.recall.pieces import Piece
+from knowqa_engine.recall.messages import in_conversation, of_the_period
+from knowqa_engine.recall.pieces import Key, Piece
 from knowqa_engine.recall.reranker import relevance
 
 RERANKED = 20
@@ -22,11 +23,11 @@ _SCORED_BY_WORDS = 200  # any further down count as having none of them
 
 
 class Search:
-    """Nothing is done until the hits are first needed."""
+    """Nothing is done until the hits are first needed. There are `least` of them, if so many are recalled."""
 
-    def __init__(self, question: Question, indexes: Sequence[TextIndex], models: Models, depth: int = RERANKED) -> None:
+    def __init__(self, question: Question, indexes: Sequence[TextIndex], models: Models, least: int = 1) -> None:
         self.question, self.indexes, self.models = question, indexes, models
-        self._depth = depth
+        self._least, self._depth = least, max(least, RERANKED)
 
     @cached_property
     def lookups(self) -> list[Lookup]:
@@ -43,17 +44,18 @@ class Search:
     @cached_property
     def hits(self) -> list[Hit]:
         """Best first."""
-        best = [hit for hit in self.candidates[: self._depth] if hit.prior > self.candidates[0].prior - RERANK_GAP]
+        near = sum(hit.prior > self.candidates[0].prior - RERANK_GAP for hit in self.candidates[: self._depth])
+        best = self.candidates[: max(near, self._least)]
         # A vector says little of a rare name or code, and BM25 finds it at once.
         return self.reranked(dict.fromkeys([*best, *nlargest(1, self.candidates, lambda hit: hit.words)]))
 
     def reranked(self, hits: Iterable[Hit]) -> list[Hit]:
         fusion, scored = load_once(Fusion.load), []
-        for route, group in groupby(sorted(hits, key=lambda hit: hit.lookup.route), lambda hit: hit.lookup.route):
+        for _, group in groupby(sorted(hits, key=lambda hit: hit.lookup.route), lambda hit: hit.lookup.route):
             alike = list(group)
             logits = self.relevance(alike[0].lookup, (hit.shown for hit in alike))
             scored += [
-                replace(hit, relevance=logit, score=fusion.score(route, hit.prior, logit))
+                replace(hit, relevance=logit, score=_score(hit, logit, fusion))
                 for hit, logit in zip(alike, logits, strict=True)
             ]
         return sorted(scored, key=lambda hit: (round(hit.score, 3), hit.piece.key), reverse=True)
@@ -62,32 +64,50 @@ class Search:
         return relevance(self.models, lookup.models_language, self.question.wording, texts)
 
     def restating(self, hit: Hit, about: Collection[str]) -> list[Hit]:
-        """The newest piece of a later document that has these terms, if any does."""
+        """The latest message, or piece of a later document, that has these terms, if any does. It is not reranked."""
+        own, is_message = hit.episode, hit.episode.is_message
+        newest = hit.index.latest({*about, *hit.asked_terms}, hit.piece.language, _SCORED_BY_WORDS if is_message else 1)
         later = (
             piece
-            for piece in hit.index.latest({*about, *(hit.terms & self.question.terms)}, hit.piece.language, 1)
-            if piece.episode.id > hit.episode.id and piece.episode.document_id != hit.episode.document_id
+            for piece in newest
+            if about
+            and piece.episode.order > own.order
+            and (is_message or piece.episode.document_id != own.document_id)
         )
-        return self.reranked(replace(hit, piece=piece) for piece in later if about)
+        return [replace(hit, piece=piece) for piece in nlargest(1, later, lambda piece: piece.episode.order)]
 
     def _recalled(self, lookup: Lookup) -> Iterator[Hit]:
         encoder, fusion = Encoder(self.models, lookup.language), load_once(Fusion.load)
         asked = encoder.question(lookup.meaning)
         scale = sum(weight for term, weight in lookup.searched.items() if term not in lookup.aliases)
+
+        def hits(pieces: Iterable[Piece], index: TextIndex, words: Mapping[Key, float]) -> Iterator[Hit]:
+            pieces = list({piece.key: piece for piece in pieces if piece.language == lookup.language}.values())
+            _encode_missing(pieces, index, encoder)
+            for piece in pieces:
+                if (vector := index.vector(piece)) is not None and _may_answer(piece):
+                    evidence = words.get(piece.key, 0.0), float(vector @ asked)
+                    yield Hit(piece, index, lookup, *evidence, fusion.prior(lookup.route, *evidence))
+
         for index in (each for each in self.indexes if each.languages[lookup.language]):
             by_words = index.by_words(lookup.searched, lookup.language, _SCORED_BY_WORDS)
             words = {piece.key: score / scale for piece, score in by_words}
             if index.languages[lookup.language] <= 2 * self._depth:
                 pieces = index.pieces_in(lookup.language)
             else:
-                found = [piece for piece, _ in by_words[: self._depth]]
-                found += index.by_meaning(asked, lookup.language, 2 * self._depth)
-                pieces = list({piece.key: piece for piece in found}.values())
-            _encode_missing(pieces, index, encoder)
-            for piece in pieces:
-                if (vector := index.vector(piece)) is not None and _may_answer(piece):
-                    evidence = words.get(piece.key, 0.0), float(vector @ asked)
-                    yield Hit(piece, index, lookup, *evidence, fusion.prior(lookup.route, *evidence))
+                pieces = [piece for piece, _ in by_words[: self._depth]]
+                pieces += index.by_meaning(asked, lookup.language, 2 * self._depth)
+                pieces += of_the_period(self.question, index, [piece for piece, _ in by_words], self._depth)
+            found = list(hits(pieces, index, words))
+            if index.timeline.speakers:
+                found = in_conversation(found, partial(hits, index=index, words=words), fusion)
+            yield from found
+
+
+def _score(hit: Hit, relevance: float, fusion: Fusion) -> float:
+    if hit.circumstances is None or hit.lookup.is_foreign:
+        return fusion.score(hit.lookup.route, hit.prior, relevance)
+    return fusion.message_score(hit.lookup.language, hit.prior, relevance, hit.circumstances)
 
 
 def _encode_missing(pieces: Sequence[Piece], index: TextIndex, encoder: Encoder) -> None:

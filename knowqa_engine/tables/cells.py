@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from knowqa_engine.ask.proposal import Proposal, named
 from knowqa_engine.documents.lines import fields
 from knowqa_engine.language.labels import FILLERS, other_stems, synonyms, wanted
 from knowqa_engine.language.segment import Span
-from knowqa_engine.language.terms import terms, terms_in_place, words
+from knowqa_engine.language.terms import terms, words
 from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.lookup import Lookup
@@ -63,7 +62,7 @@ class _Cell:
 
 
 def propose(search: Search) -> list[Proposal]:
-    hits = [hit for hit in search.hits if hit.episode.document is not None]
+    hits = [hit for hit in search.hits if not hit.episode.is_message]
     tabular = {hit.episode.id: hit for hit in reversed(hits) if _has_fields(hit.episode)}
     if not tabular or search.question.wants_a_passage:
         return []
@@ -77,20 +76,19 @@ def propose(search: Search) -> list[Proposal]:
     cells = [
         cell
         for piece in pieces.values()
-        for record in (_records(piece.episode, question) if piece.episode.document is not None else ())
+        for record in (_records(piece.episode, question) if not piece.episode.is_message else ())
         for cell in _cells(piece, record, question)
     ]
     best = max((cell.fit for cell in cells), default=None)
     by_document: dict[int | None, list[_Cell]] = {}
     for cell in sorted((cell for cell in cells if cell.fit == best), key=lambda cell: (cell.piece.key, cell.span)):
         by_document.setdefault(cell.piece.episode.document_id, []).append(cell)
-    asked = list(pairwise(terms_in_place(search.question.asking)))
     return [
         _proposal(equals, lookup, hits)
         for equals in by_document.values()
         # "Iced green tea" is not the row of green tea.
         if len(equals) <= (1 if equals[0].missing else MAX_LISTED)
-        and not any(a in equals[0].missing and b in equals[0].picked for a, b in asked)
+        and not any(a in equals[0].missing and b in equals[0].picked for a, b in search.question.neighbours)
     ]
 
 

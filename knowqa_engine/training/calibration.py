@@ -18,7 +18,7 @@ def fit(signals: np.ndarray, right: np.ndarray, seed: int = 0) -> Calibrator:
 
 
 def fit_scaled(
-    signals: np.ndarray, right: np.ndarray, seed: int, priors: np.ndarray, width: int, epochs: int
+    signals: np.ndarray, right: np.ndarray, seed: int, priors: np.ndarray, width: int, epochs: int, dropout: float = 0
 ) -> Calibrator:
     """Trains several networks and joins them into one that averages their logits. Its threshold is left at 0."""
     torch.manual_seed(seed)
@@ -30,7 +30,8 @@ def fit_scaled(
     batches = [batch for _ in range(epochs) for batch in torch.randperm(len(inputs)).split(512)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 1e-2, total_steps=len(batches))
     for batch in batches:
-        logits = (hidden(inputs[batch]).tanh().view(-1, MEMBERS, width) * output).sum(-1) + bias + offsets[batch, None]
+        seen = torch.nn.functional.dropout(inputs[batch], dropout)
+        logits = (hidden(seen).tanh().view(-1, MEMBERS, width) * output).sum(-1) + bias + offsets[batch, None]
         loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets[batch, None].expand_as(logits))
         optimizer.zero_grad()
         loss.backward()

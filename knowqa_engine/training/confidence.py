@@ -20,11 +20,12 @@ from knowqa_engine.training.labelled import Labelled, Trial
 from knowqa_engine.training.marking import is_right
 
 SEED = 0
-WIDTH = 32
-EPOCHS = 20
+WIDTH = 48
+EPOCHS = 14
+DROPOUT = 0.05  # of the features
 LEAST_COUNT = 20  # of a feature
 # Of the labelled questions that are on a text's topic and have no answer in it. Each sets one of the thresholds.
-REFUSED = {"real/": 0.72, "small/": 0.83}
+REFUSED = {"real/": 0.74, "small/": 0.83, "chats/": 0.88}
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,14 @@ class Record:
 
 def train(data: Path, out: Path) -> None:
     documents = (trials.on_real_text, trials.on_small_memories, trials.on_articles, trials.on_notes)
-    records = [*record(chain(*(each(data) for each in (*documents, trials.on_told_facts))), "auto")]
+    messages = (trials.on_told_facts, trials.on_supplied_answers, trials.on_chats, trials.on_statements)
+    records = [*record(chain(*(each(data) for each in (*documents, *messages))), "auto")]
     fit([*records, *record(for_brain2text(data), "brain2text")]).save(out / SHIPPED.name)
 
 
 def for_brain2text(data: Path) -> Iterator[Trial]:
     """It has trained on the public questions."""
-    yield from (each for each in trials.on_articles(data) if each.source == "articles/ru")
+    yield from trials.with_meaningless(each for each in trials.on_articles(data) if each.source.startswith("articles/"))
     yield from (each for each in trials.on_told_facts(data) if "written" in each.source)
     yield from trials.on_notes(data)
 
@@ -61,7 +63,7 @@ def fit(records: Sequence[Record]) -> Scorer:
     rows = [row for each in records for row in each.rows]
     right = np.array([is_right(proposal, each.labelled) for each in records for proposal in each.proposals])
     scales, priors = _scales(rows), np.array([row.get(PRIOR, 0.0) for row in rows])
-    scorer = Scorer(scales, calibration.fit_scaled(scales.inputs(rows), right, SEED, priors, WIDTH, EPOCHS))
+    scorer = Scorer(scales, calibration.fit_scaled(scales.inputs(rows), right, SEED, priors, WIDTH, EPOCHS, DROPOUT))
     thresholds = [np.quantile(_supports(records, scorer, source), share) for source, share in REFUSED.items()]
     return replace(scorer, network=replace(scorer.network, threshold=np.array(thresholds)))
 

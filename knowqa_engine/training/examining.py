@@ -28,8 +28,10 @@ def examined(trials: Iterable[Trial]) -> Iterator[tuple[Trial, Labelled, Questio
             for name, text in trial.files.items():
                 with suppress(UnreadableDocument):  # nothing may be left of it
                     memory.add_bytes(text.encode(), name)
+            ids: list[int] = []
             for fact in trial.facts:
-                memory.tell(fact)
+                answered = None if fact.reply_to is None else ids[fact.reply_to]
+                ids.append(memory.tell(fact.text, fact.speaker, time=fact.time, reply_to=answered).id)
             while engine.consolidation.learn_vectors(memory.name, BATCH_CHARS):
                 pass
             answering = engine.answering(memory.name)
@@ -37,4 +39,4 @@ def examined(trials: Iterable[Trial]) -> Iterator[tuple[Trial, Labelled, Questio
                 parser = engine.models.parser
                 readings = follow_up.readings(labelled.text, labelled.after, "", parser) if labelled.after else []
                 for text in readings or [labelled.text]:
-                    yield trial, labelled, answering.understand(text), answering
+                    yield trial, labelled, answering.understand(text, labelled.asker), answering

@@ -19,7 +19,7 @@ from knowqa_engine.knowledgebot.network.model import WEIGHTS, Network
 from knowqa_engine.knowledgebot.network.neuroknowledge import visible_units
 from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import Settings
-from knowqa_engine.training import boltzmann, fact_readers, squad
+from knowqa_engine.training import boltzmann, squad
 from knowqa_engine.training.batches import Batches, loss_and_right
 from knowqa_engine.training.examples import Example, examples
 from knowqa_engine.training.stories import babi, everyday, freehand, real
@@ -49,7 +49,6 @@ log = logging.getLogger(__name__)
 
 def train(data: Path, out: Path, steps: int = 8800, batch_size: int = 64) -> None:
     fit(*prepare(data), out, steps, batch_size)
-    fact_readers.train(out)
 
 
 def prepare(data: Path) -> tuple[list[Example], list[Example]]:

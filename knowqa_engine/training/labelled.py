@@ -4,10 +4,11 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "questions"
-_VERDICTS = {"YES": "yes", "NO": "no"}
+VERDICTS = {"YES": "yes", "NO": "no"}
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,17 @@ class Labelled:
     answers: tuple[str, ...] = ()  # the phrase, where one is wanted
     verdict: str | None = None
     after: str | None = None  # the question that it follows up
+    asker: str | None = None
+    messages: tuple[int, ...] = ()  # of a chat: those that answer it, or that tempt to a wrong answer
+    marks: tuple[str, ...] = ()  # what a reader should mark in them
+
+
+@dataclass(frozen=True)
+class Told:
+    text: str
+    speaker: str | None = None
+    time: datetime | None = None
+    reply_to: int | None = None  # by its place among the facts
 
 
 @dataclass(frozen=True)
@@ -27,7 +39,7 @@ class Trial:
     source: str
     questions: tuple[Labelled, ...]
     files: Mapping[str, str] = field(default_factory=dict)
-    facts: tuple[str, ...] = ()
+    facts: tuple[Told, ...] = ()
 
 
 def load(data: Path, folder: str) -> list[Trial]:
@@ -56,8 +68,8 @@ def _trial(source: str, block: str, data: Path) -> Trial:
 def _questions(lines: str) -> Iterator[Labelled]:
     for kind, asked, evidence, answer in (line.split(" | ") for line in lines.splitlines() if line.strip()):
         after, _, text = asked.rpartition(" >> ")
-        answers = () if answer in _VERDICTS else _alternatives(answer)
-        yield Labelled(kind, text, _alternatives(evidence), answers, _VERDICTS.get(answer), after or None)
+        answers = () if answer in VERDICTS else _alternatives(answer)
+        yield Labelled(kind, text, _alternatives(evidence), answers, VERDICTS.get(answer), after or None)
 
 
 def _alternatives(text: str) -> tuple[str, ...]:

@@ -28,16 +28,32 @@ def cites(quoted: str, question: Labelled) -> bool:
 def is_right(proposal: Proposal, question: Labelled) -> bool:
     if proposal.shape == "passage":
         return cites(proposal.quoted, question)
+    if proposal.shape == "section" and proposal.citations[0].is_message:
+        return cites(proposal.quoted, question)
     if proposal.shape == "section":
         is_its_faq = proposal.features["section.is_faq"] and proposal.features["section.title_asked"] > 0.5
         return (bool(is_its_faq) or not question.answers) and cites(proposal.quoted[:READ_CHARS], question)
-    if proposal.shape == "verdict":
+    if proposal.shape == "verdict" or question.verdict:
         return proposal.text in (closed.WORDS.get(question.verdict or "") for closed in (english, russian))
     if proposal.features.get("cell.are_several") and proposal.features["cell.is_complete"]:
         return question.kind != "off-topic"  # the label names one row or none, and all that fit are an answer too
-    is_there = proposal.passage is None or cites(proposal.passage.quote, question)
-    is_near = proposal.citations[0].document is not None and squad.f1(proposal.text, question.answers) >= squad.RIGHT_F1
-    return is_there and (is_near or any(_has_the_words(proposal.text, each) for each in question.answers))
+    source = proposal.citations[-1]
+    if source.is_message and proposal.answerer == "reading":
+        is_there = any(shows(each, source.quote) or shows(source.quote, each) for each in question.evidence)
+    else:
+        is_there = proposal.passage is None or cites(proposal.passage.quote, question)
+    wordings = proposal.text, source.highlighted().quote if source.highlight else ""  # a date is given in other words
+    wants_a_list = len(question.marks) > 1 and len(question.answers) == 1
+    if "said.list.items" in proposal.features and not wants_a_list:
+        return False
+    if wants_a_list:
+        return is_there and 3 * sum(squad.f1(proposal.text, [each]) > 0 for each in question.marks) >= 2 * len(
+            question.marks
+        )
+    is_near = (not source.is_message or bool(question.marks)) and any(
+        squad.f1(each, question.answers) >= squad.RIGHT_F1 for each in wordings
+    )
+    return is_there and (is_near or any(_has_the_words(text, each) for text in wordings for each in question.answers))
 
 
 def _has_the_words(text: str, answer: str) -> bool:

@@ -9,12 +9,10 @@ import numpy as np
 import torch
 import transformers
 
-from knowqa_engine.language.vectors import unit
-from knowqa_engine.models.catalogue import encoder_spec
 from knowqa_engine.models.network import load_tokenizer
 from knowqa_engine.models.registry import Models
 from knowqa_engine.models.spec import ModelSpec
-from knowqa_engine.recall.encoders import prefixes
+from knowqa_engine.recall.encoders import Encoder
 from knowqa_engine.settings import RERANKERS, Settings
 from knowqa_engine.training import lora, pairs
 
@@ -47,16 +45,12 @@ def train(data: Path, out: Path, languages: Sequence[str] = tuple(RERANKERS)) ->
 
 
 def _lessons(document: Sequence[pairs.Pair], language: str, rng: random.Random) -> Iterator[Lesson]:
-    spec = encoder_spec(Settings(), language)
-    encoder = Models(Settings()).transformer(spec)
-
-    def vectors(prefix: str, texts: Sequence[str]) -> np.ndarray:
-        return unit(np.array(encoder.run_all([encoder.tokenizer.encode(prefix + text) for text in texts])))
-
-    asking, telling = prefixes(spec.name)
-    passages = vectors(telling, [each.text for each in document])
+    encoder = Encoder(Models(Settings()), language)
+    passages = encoder.encode([each.text for each in document], is_passage=True)
     for own, pair in enumerate(document):
-        for question, cosines in zip(pair.questions, vectors(asking, pair.questions) @ passages.T, strict=True):
+        for question, cosines in zip(
+            pair.questions, encoder.encode(pair.questions, is_passage=False) @ passages.T, strict=True
+        ):
             nearest = [document[number].text for number in np.argsort(-cosines) if number != own][:NEAREST]
             yield question, [pair.text, *rng.sample(nearest, WRONG)]
 

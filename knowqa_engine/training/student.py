@@ -15,7 +15,7 @@ from knowqa_engine.training import lora
 from knowqa_engine.training.reader_examples import Example
 
 BATCH = 16
-MAX_TOKENS = 320
+MAX_TOKENS = 420
 HINT_SHARE, HINT_TEMPERATURE = 0.7, 2.5
 _SORTED_TOGETHER = 40 * BATCH
 
@@ -32,9 +32,9 @@ class Batch:
 class Student(torch.nn.Module):
     """The first `layers` of a BERT-like encoder, of which the lowest `frozen` stay as they are."""
 
-    def __init__(self, base: str, layers: int, frozen: int) -> None:
+    def __init__(self, base: str, layers: int, frozen: int, rank: int = lora.RANK) -> None:
         super().__init__()
-        self.encoder = lora.adapted(base, frozen, torch.bfloat16, num_hidden_layers=layers)
+        self.encoder = lora.adapted(base, frozen, torch.bfloat16, rank, num_hidden_layers=layers)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, 2)
         self.tokenizer = load_tokenizer(ModelSpec(base, "spans"))
 

@@ -3,17 +3,18 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from knowqa_engine.documents import read_file
 from knowqa_engine.documents.passage import HEADING_SEPARATOR
+from knowqa_engine.language.detection import question_language
 from knowqa_engine.language.en.closed import NUMBERS
 from knowqa_engine.language.segment import sentence_spans
-from knowqa_engine.training import labelled, spoiling, squad
-from knowqa_engine.training.labelled import Labelled, Trial
+from knowqa_engine.training import chats, generated, labelled, spoiling, squad
+from knowqa_engine.training.labelled import Labelled, Told, Trial
 from knowqa_engine.training.reader_data import held_out
 from knowqa_engine.training.stories import babi, everyday, freehand
 from knowqa_engine.training.stories.story import Story, StoryQuestion
@@ -21,8 +22,9 @@ from knowqa_engine.training.stories.story import Story, StoryQuestion
 SEED = 0
 # Paragraphs to take of each set, and how many of a paragraph's questions.
 PUBLIC = {"newwiki-en": (900, 2), "tydi-en": (400, 1), "reddit-en": (120, 2)}
-GENERATED_STORIES = {"en": 200, "ru": 80}
-BABI_STORIES = 8  # of each task
+GENERATED_STORIES = {"en": 120, "ru": 60}
+BABI_STORIES = 12  # of each task
+SUPPLIED = 300
 OWN_WORDS = 20  # headings, and names, that are asked of each real text
 
 _NAME = re.compile(r"(?<=[a-zа-я] )[A-ZА-Я]\w{3,}")
@@ -54,12 +56,15 @@ def on_articles(data: Path) -> Iterator[Trial]:
     sets.append(list(_paragraphs(held_out(data, "train-tydi-ru"), "tydi-ru", 2)))
     for name, (paragraphs, asked) in PUBLIC.items():
         sets.append(list(_paragraphs(squad.load(data / "qa" / f"train-{name}.json"), name, asked))[:paragraphs])
+    everything = [each for texts in sets for each in texts]
     for texts in sets:
         for trial, others in _gathered(texts, rng):
             count = len(trial.questions) // 3 + 1
-            yield _asking(
-                trial, *spoiling.near_misses(trial, texts, 0.15, rng), *spoiling.off_topic(others, count, rng)
-            )
+            spoiled = [*spoiling.near_misses(trial, texts, 0.15, rng), *spoiling.off_topic(others, count, rng)]
+            if not _is_english(trial):  # there are far fewer of these
+                strange = [each for each in everything if each.source != trial.source and not _is_english(each)]
+                spoiled += spoiling.off_topic([*others, *strange], 3 * count, rng)
+            yield _asking(trial, *spoiled)
 
 
 def on_told_facts(data: Path) -> Iterator[Trial]:
@@ -73,10 +78,10 @@ def on_told_facts(data: Path) -> Iterator[Trial]:
         *(each for task in range(1, 21) for each in babi.load(data / "babi", task, "train")[:BABI_STORIES]),
     ]
     for story in stories:
+        speaker = rng.choice((None, "Anna" if story.sentences[0].isascii() else "Анна"))
         for told, asked in groupby(story.questions, lambda question: question.told):
-            yield Trial(
-                f"told/{story.source}", tuple(_of_story(each, story) for each in asked), {}, story.sentences[:told]
-            )
+            facts = tuple(Told(each, speaker) for each in story.sentences[:told])
+            yield Trial(f"told/{story.source}", tuple(_of_story(each, story) for each in asked), {}, facts)
     for trial in labelled.load(data, "small"):
         text = "\n".join(trial.files.values())
         if (
@@ -84,13 +89,42 @@ def on_told_facts(data: Path) -> Iterator[Trial]:
             and "near" not in trial.source
             and not any(name.endswith(".csv") for name in trial.files)
         ):
-            facts = tuple(text[start:end] for start, end in spans)
+            facts = tuple(Told(text[start:end]) for start, end in spans)
             short = (
                 each
                 for each in trial.questions
                 if not each.after and (each.answers or each.verdict or not each.evidence)
             )
             yield Trial(f"told/{trial.source}", tuple(short), {}, facts)
+
+
+def on_supplied_answers(data: Path) -> Iterator[Trial]:
+    """A question told with its answer: after a story, which it corrects, or before the story's last word on it."""
+    rng, written = random.Random(SEED), _written()
+    plain = [(story, each) for story in written for each in story.questions if each.outcome == "mention"]
+    for story, question in rng.sample(plain, SUPPLIED):
+        other = rng.choice([each.answers[0] for told, each in plain if told.source == story.source])
+        supplied, labelled = f"{question.text.rstrip('?')}? {other}", _of_story(question, story)
+        facts = [*story.sentences, supplied] if (is_last := rng.random() < 0.7) else [supplied, *story.sentences]
+        labelled = replace(labelled, evidence=(supplied,), answers=(other,)) if is_last else labelled
+        yield Trial(f"told/{story.source}", (labelled,), {}, tuple(map(Told, facts)))
+
+
+def on_chats(data: Path) -> Iterator[Trial]:
+    rng, kept = random.Random(SEED), chats.chats(kept=True)
+    for chat in kept:
+        others = [each for each in kept if each is not chat and _is_english(each) == _is_english(chat)]
+        yield _asking(chat, *chats.on_topics(chat, others, rng))
+
+
+def on_statements(data: Path) -> Iterator[Trial]:
+    """Yes-or-no questions about a statement that was told, or that is in a note."""
+    rng = random.Random(SEED)
+    for trial in (*chats.verdicts("en", kept=True), *chats.verdicts("ru", kept=True)):
+        speaker = rng.choice((None, "Anna", "Tom") if _is_english(trial) else (None, "Анна", "Олег"))
+        yield replace(trial, facts=tuple(replace(each, speaker=speaker) for each in trial.facts))
+        if len(trial.facts) == 1 and trial.facts[0].text.endswith("."):
+            yield replace(trial, facts=(), files={"notes.txt": trial.facts[0].text})
 
 
 def on_notes(data: Path) -> Iterator[Trial]:
@@ -108,6 +142,16 @@ def on_notes(data: Path) -> Iterator[Trial]:
             yield _note(story, [story.sentences[number] for number in kept], plain + unknown)
 
 
+def with_meaningless(trials: Iterable[Trial]) -> Iterator[Trial]:
+    """Only the questions in the texts' own language are kept."""
+    rng = random.Random(SEED)
+    for trial in trials:
+        text, language = " ".join(trial.files.values()), "en" if _is_english(trial) else "ru"
+        own = tuple(each for each in trial.questions if question_language(each.text) == language)
+        junk = (generated.meaningless(text, language, rng) for _ in range(len(own) // 3 + 2))
+        yield replace(trial, questions=(*own, *(Labelled("meaningless", each) for each in junk)))
+
+
 def _own_words(trial: Trial, rng: random.Random) -> Iterator[Labelled]:
     """Headings, which the first passage under each answers, and rare names, which any passage that has them does."""
     passages = [each for name, text in trial.files.items() for each in read_file(text.encode(), name, None).passages]
@@ -122,6 +166,10 @@ def _own_words(trial: Trial, rng: random.Random) -> Iterator[Labelled]:
     names = Counter(name for each in passages for name in sorted(set(_NAME.findall(each.text))))
     rare = [name for name, count in names.items() if count <= 4]
     yield from (Labelled("keyword", name, (name,)) for name in rng.sample(rare, min(OWN_WORDS, len(rare))))
+
+
+def _is_english(trial: Trial) -> bool:
+    return not trial.source.endswith("ru")
 
 
 def _written() -> list[Story]:

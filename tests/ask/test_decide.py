@@ -30,7 +30,13 @@ def decided(*sources):
 def test_a_phrase_leads_unless_its_passage_is_much_likelier():
     passage = scored(0.9, quote := "The deposit is 200 euros.")
     assert decided([passage, scored(0.85, quote, "200 euros")]).text == "200 euros"
-    assert decided([passage, scored(0.25, quote, "euros")]).text == quote
+    assert decided([passage, scored(0.1, quote, "euros")]).text == quote
+
+
+def test_a_section_that_does_not_show_the_best_passage_must_be_likelier_than_it():
+    passage = scored(0.6, quote := "Pay at the desk.")
+    sections = (scored(0.4, text, shape="section") for text in (f"Sign. {quote}", "Sign. " * 300 + quote))
+    assert [decided([passage, each]).text == quote for each in sections] == [False, True]
 
 
 def test_an_unsure_verdict_gives_way_to_its_sentence():
@@ -65,6 +71,11 @@ def test_a_later_denial_ends_an_answer():
     told = scored(0.9, "The deposit is 200.", "200", document=None)
     denial = scored(0.2, "The deposit is not 200.", "200", episode=2, document=None, withdraws=True)
     assert decided([told, denial]).text is None
+
+
+def test_a_later_opinion_supersedes_nothing():
+    told = scored(0.9, "The deposit is 200.", "200", document=None)
+    assert decided([told, scored(0.8, "I think the deposit should be 5.", "5", episode=2, document=None)]).text == "200"
 
 
 def test_a_library_leads_a_later_fact_and_both_are_shown():

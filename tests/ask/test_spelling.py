@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowqa_engine.ask.spelling import Speller
+from knowqa_engine.ask.spelling import Speller, spelled_out
 from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.language.vocabulary import Vocabulary
 
@@ -43,12 +43,13 @@ def test_names_real_words_and_other_codes_stay(typed):
 
 @pytest.mark.parametrize("typed", ["how much pto", "how much paid time off"])
 def test_an_acronym_of_the_memory_is_spelled_out_both_ways(typed):
-    assert speller().spelled_out(typed) == "how much paid time off (PTO)"
+    assert spelled_out(typed, speller().acronyms(typed)) == "how much paid time off (PTO)"
 
 
 @given(st.text(max_size=60))
 def test_any_text_is_taken(typed):
-    assert bool(speller().spelled_out(speller().mended(typed)).strip()) == bool(typed.strip())
+    mended = speller().mended(typed)
+    assert bool(spelled_out(mended, speller().acronyms(mended)).strip()) == bool(typed.strip())
 
 
 @given(st.lists(st.sampled_from(TEXT.split(". ")), max_size=4))

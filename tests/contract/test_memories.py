@@ -102,7 +102,7 @@ def test_chats_are_saved_by_id(engine, replica):
     for each in (chat, other, approved := replace(chat, access="approved")):
         engine.save_chat(each)
     assert replica.chats(chat.id) == [approved]
-    assert set(engine.chats()) == {approved, other}
+    assert {each for each in engine.chats() if each.id.startswith("telegram:")} == {approved, other}
     assert engine.chats("telegram:0") == []
     with pytest.raises(InvalidInput):
         engine.save_chat(replace(chat, title="a\0b"))

@@ -13,7 +13,7 @@ from knowqa_engine.knowledgebot.network.lookup import look_up
 from knowqa_engine.knowledgebot.network.model import Network
 from knowqa_engine.models.registry import Models
 from knowqa_engine.settings import Settings
-from knowqa_engine.training import boltzmann, fact_readers, knowledgebot
+from knowqa_engine.training import boltzmann, knowledgebot, message_examples
 from knowqa_engine.training.batches import Batches, loss_and_right
 from knowqa_engine.training.examples import examples
 from knowqa_engine.training.stories import everyday, freehand
@@ -40,7 +40,7 @@ def test_a_readers_lesson_marks_the_labelled_words(language):
     rng = random.Random(0)
     stories = [story for story in freehand.contrasts()[0] if story.source.endswith(language)]
     for story in stories:
-        lessons = fact_readers.examples(story, language, "Hello", rng)
+        lessons = message_examples.of_story(story, language, "Hello", rng)
         marked = [tuple(each.text[start:end] for start, end in each.answers) for each in lessons]
         assert marked == [question.answers for question in story.questions]
 

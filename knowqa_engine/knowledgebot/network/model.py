@@ -101,12 +101,11 @@ class Network(nn.Module):
             if choice == len(encoded.flags) or len(found) == max_hops:
                 break
             found.append(int(choice))
-        attention = tuple(steps[0, :, :-1].amax(0).exp().tolist())
         if not found:
-            return Conclusion("unknown", probabilities[0], 1.0, (), (), attention, (), ())
+            return Conclusion("unknown", probabilities[0], 1.0, (), (), (), ())
         hops = torch.tensor([len(found)], device=device)
         logits = self.answer(inputs, premises.slots, premises.words, states[:, -1], chain, hops)
-        return _conclusion(logits, found, probabilities, attention)
+        return _conclusion(logits, found, probabilities)
 
 
 def scaled(vectors: Tensor) -> Tensor:
@@ -114,9 +113,7 @@ def scaled(vectors: Tensor) -> Tensor:
     return torch.cat([torch.zeros_like(vectors[:1]), vectors[1:] * vectors.shape[-1] ** 0.5])
 
 
-def _conclusion(
-    logits: Logits, chain: list[int], probabilities: list[float], attention: tuple[float, ...]
-) -> Conclusion:
+def _conclusion(logits: Logits, chain: list[int], probabilities: list[float]) -> Conclusion:
     probability, choice = (each.item() for each in logits.answer[0].softmax(-1).max(-1))
     if choice < len(OUTCOMES):
         outcome, slots = (
@@ -129,5 +126,5 @@ def _conclusion(
     # The weakest link, not the product: several chains often lead to the same answer.
     certainty = probability * min(probabilities)
     return Conclusion(
-        outcome, certainty, probability, tuple(chain), tuple(probabilities[:-1]), attention, tuple(slots), directions
+        outcome, certainty, probability, tuple(chain), tuple(probabilities[:-1]), tuple(slots), directions
     )

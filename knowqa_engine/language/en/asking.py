@@ -69,6 +69,21 @@ CONDITIONS = r"\b(if|unless|except|only|but|however|although|until|provided|when
 # What changes the meaning of a phrase that it stands just before.
 QUALIFIERS = r"up to|at (least|most)|(no|not) (more|less|fewer|later|earlier) than|except( for| on| in)?|not until"
 
-WHOLE_SECTION = (
-    r"(?:what(?: does| is in|'s in| is) |show (?:me )?)?(?:section|clause|paragraph) ([\d.]*\d)(?: say| about)?"
+SECTION = "section|clause|paragraph"
+WHAT_IT_SAYS = r"(?:what(?: does| is in|'s in| is) |show (?:me )?)(\d.*?)(?: say| about)?"
+
+# What marks an opinion, a wish, a proposal, a condition or a rumour.
+UNSTATED = r"""
+    (i|we)\ (think|guess|reckon|bet|suppose|believe|feel\ like|heard|wonder) | imo | wish | hope(fully)? | should
+  | (would|i'?d|we'?d)\ (like|love|prefer|rather|be) | ought | maybe | perhaps | probably | might | could | let'?s
+  | how\ about | if | unless | apparently | supposedly | allegedly | rumou?rs? | not\ sure
+  | (someone|somebody|they|people)\ (say|said)
+"""
+OPENS_A_QUESTION = (
+    r"(is|are|was|were|does|did|do|has|have|can|could|should) (\w+one|\w+body|we|you|i|the|it|there)|any(one|body)"
 )
+
+# A question that wants the messages on a topic. The first group is whose.
+_SAID = r"(?:say|said|write|written|mention(?:ed)?)"
+WANTS_MESSAGES = rf"what (?:(?:did|has|have|does) (.+?) {_SAID}|do (?:we|you) know) (?:about|on) (.+)"
+WANTS_A_DATE = r"\b(?:what|which) (?:date|day|week|month|year)\b|\bhow long ago\b"

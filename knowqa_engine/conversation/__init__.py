@@ -1,0 +1,1 @@
+"""Proposes answers from what people said, by reading the recalled messages as a conversation."""

@@ -1,0 +1,172 @@
+"""Proposes phrases, lists, verdicts and whole messages from what the reader marks in a conversation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from knowqa_engine.answer import Citation
+from knowqa_engine.ask.phrasing import day_in_words, phrase_of
+from knowqa_engine.ask.proposal import Proposal, named
+from knowqa_engine.ask.verdict import verdict
+from knowqa_engine.conversation import evidence
+from knowqa_engine.conversation.gathering import messages_on_a_topic
+from knowqa_engine.conversation.reading import Finding, Reading
+from knowqa_engine.conversation.selection import bearing_on
+from knowqa_engine.conversation.transcript import Line, transcript
+from knowqa_engine.language.persons import person_named
+from knowqa_engine.language.terms import agree, terms
+from knowqa_engine.recall.index import TextIndex
+from knowqa_engine.recall.search import Search
+
+PHRASES = 3
+MESSAGES = 3
+LISTED = 5
+LISTED_GAP = 3.5  # logits behind the best, past which a phrase or a message is no item of a list
+
+
+def propose(search: Search, messages: TextIndex) -> list[Proposal]:
+    if not (hits := [hit for hit in search.hits if hit.index is messages]):
+        return []
+    if (gathered := messages_on_a_topic(hits)) is not None:
+        return gathered
+    reading = Reading(search, hits)
+    return list(_Proposer(reading).proposals()) if reading.lines else []
+
+
+@dataclass(frozen=True)
+class _Proposer:
+    reading: Reading
+
+    def proposals(self) -> Iterator[Proposal]:
+        question, findings = self.reading.search.question, self.reading.findings
+        by_message = {each.message.id: each for each in reversed(findings)}
+        leading = sorted(by_message.values(), key=self._promise, reverse=True)[:MESSAGES]
+        yield from map(self._message, leading)
+        yield from self._supplied()
+        if question.may_be_polar and leading:
+            yield self._verdict(leading[0])
+        if question.kind != "polar" or question.language == "ru":
+            yield from self._phrases[:PHRASES]
+            yield from self._list()
+
+    def _promise(self, finding: Finding) -> float:
+        hit = self.reading.hit_of(finding.message) or self.reading.hits[-1]
+        return finding.scored.margin + hit.score / 2
+
+    def _proposal(self, finding: Finding) -> Proposal:
+        message, citation = finding.message, finding.citation
+        prompt = self.reading.timeline.prompt(message)
+        return Proposal(
+            "reading",
+            "phrase",
+            citation.quote,
+            citation.quote,
+            (*self._leaned_on(finding), citation),
+            evidence.of_message(finding, self.reading),
+            f"{message.speaker or ''} . {prompt[0].text if prompt else ''}",
+            strength=evidence.margin(finding),
+            explanation=(f"read {len(self.reading.lines)} of the messages, in the order said",),
+        )
+
+    def _leaned_on(self, finding: Finding) -> list[Citation]:
+        """The question that it answers, or the statement that it corrects, if only that names the topic."""
+        message, timeline, lookup = finding.message, self.reading.timeline, self.reading.hits[0].lookup
+        prompt = timeline.prompt(message)
+        read = {line.message.id for line in self.reading.lines}
+        earlier = (
+            [Line(*prompt)] if prompt else [Line.of(each) for each in timeline.before(message, 2) if each.id in read]
+        )
+        own = lookup.coverage(terms(f"{message.speaker or ''} {message.text}"))
+        return [each.message.cite(*each.span) for each in earlier if lookup.coverage(terms(each.text)) > own][:1]
+
+    def _message(self, finding: Finding) -> Proposal:
+        line = finding.line
+        citation = line.message.cite(*line.span, None if finding.sentence == line.span else finding.sentence)
+        return replace(self._proposal(finding), shape="passage", text=line.text, citations=(citation,))
+
+    @cached_property
+    def _phrases(self) -> list[Proposal]:
+        """Best first, and no two the same."""
+        question, distinct = self.reading.search.question, list[Proposal]()
+        for finding in self.reading.findings[: 2 * LISTED]:
+            text = self._worded(finding)
+            is_echo = bool(terms(text)) and question.terms.issuperset(terms(text)) and not question.offers_choices
+            is_wanted = len(distinct) < PHRASES or finding.scored.margin > distinct[0].strength - LISTED_GAP
+            if is_wanted and not is_echo and not any(agree(text, each.text) for each in distinct):
+                proposal = self._proposal(finding)
+                features = {**proposal.features, **evidence.of_phrase(finding, text, self.reading)}
+                about = frozenset(terms(proposal.sentence)).difference(terms(finding.citation.highlighted().quote))
+                steps = (*proposal.explanation, f"the reader marked {text!r}")
+                distinct.append(replace(proposal, text=text, features=features, about=about, explanation=steps))
+        return distinct
+
+    def _worded(self, finding: Finding) -> str:
+        question, message, citation = self.reading.search.question, finding.message, finding.citation
+        if finding.part == "day":
+            return day_in_words(message.time.date(), question.language)
+        person = 1 if finding.span is None else person_named(message.text[slice(*finding.span)])
+        prompt = self.reading.timeline.prompt(message)
+        if name := {1: message.speaker, 2: prompt and prompt[0].speaker}.get(person or 0):
+            return name
+        return phrase_of(citation, question, self.reading.search.models.parser)
+
+    def _supplied(self) -> Iterator[Proposal]:
+        """From the latest message that puts this very question and answers it, as the Wrong button's does."""
+        question = self.reading.search.question
+        for line in reversed(self.reading.lines):
+            asked, _, answer = line.message.text.partition("? ")
+            finding = next((each for each in self.reading.findings if each.line is line), None)
+            if finding and answer.strip() and not answer.endswith("?") and frozenset(terms(asked)) == question.terms:
+                citation = line.message.cite(0, end := len(line.message.text), (end - len(answer.lstrip()), end))
+                proposal, text = (
+                    self._proposal(finding),
+                    phrase_of(citation, question, self.reading.search.models.parser),
+                )
+                later = (each for each in self.reading.findings if each.message.order > line.message.order)
+                features = named("supplied", is_so=1, later_rival=evidence.margin(next(later, None)))
+                yield replace(
+                    proposal,
+                    text=text,
+                    sentence=citation.quote,
+                    citations=(citation,),
+                    features=features,
+                    about=question.terms,
+                )
+                return
+
+    def _list(self) -> Iterator[Proposal]:
+        items = [each for each in self._phrases if each.strength > max(self._phrases[0].strength - LISTED_GAP, 0)]
+        if len(items := items[:LISTED]) > 1:
+            own = named(
+                "said.list",
+                items=len(items),
+                messages=len({each.episode for each in items}),
+                weakest=items[-1].strength,
+                second_behind=items[0].strength - items[1].strength,
+            )
+            said = sorted(items, key=lambda each: each.order)
+            yield replace(
+                items[0],
+                text=", ".join(each.text for each in said),
+                citations=tuple({each.sentence: each.citations[-1] for each in said}.values()),
+                features={**{k: v for k, v in items[0].features.items() if ".span." not in k}, **own},
+                about=frozenset(),
+                explanation=(*items[0].explanation[:1], f"gathered {len(items)} items"),
+            )
+
+    def _verdict(self, best: Finding) -> Proposal:
+        reading, question = self.reading, self.reading.search.question
+        proposal = self._proposal(best)
+        shown = transcript(
+            bearing_on(best.line, reading.lines, question, reading.timeline), question, reading.timeline
+        )[0]
+        judged = verdict(question, shown, best.citation.quote, reading.language, reading.search.models)
+        return replace(
+            proposal,
+            shape="verdict",
+            text=judged.text,
+            citations=tuple(replace(each, highlight=None) for each in proposal.citations),
+            features={**proposal.features, **named("said", **judged.features)},
+            strength=judged.margin,
+            explanation=(*proposal.explanation, judged.explanation),
+        )

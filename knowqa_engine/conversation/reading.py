@@ -1,0 +1,88 @@
+"""What the reader of messages marks in a transcript."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from knowqa_engine.answer import Citation
+from knowqa_engine.conversation.selection import select
+from knowqa_engine.conversation.transcript import Line, Placed, transcript
+from knowqa_engine.language.polarity import qualified
+from knowqa_engine.language.segment import Span
+from knowqa_engine.models.catalogue import message_reader_spec
+from knowqa_engine.models.reader import read
+from knowqa_engine.models.token_scores import ScoredSpan
+from knowqa_engine.recall.hit import Hit
+from knowqa_engine.recall.search import Search
+from knowqa_engine.recall.timeline import Timeline
+from knowqa_engine.records import Episode
+
+Part = Literal["words", "speaker", "day"]
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    line: Line
+    part: Part
+    scored: ScoredSpan
+    sentence: Span  # in the message
+    span: Span | None  # of its words
+
+    @property
+    def message(self) -> Episode:
+        return self.line.message
+
+    @cached_property
+    def citation(self) -> Citation:
+        return self.message.cite(*self.sentence, self.span)
+
+
+@dataclass(frozen=True)
+class Reading:
+    search: Search
+    hits: Sequence[Hit]  # of one memory's messages, best first
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.hits[0].index.timeline
+
+    @property
+    def language(self) -> str:
+        """Of the models."""
+        return self.hits[0].lookup.models_language
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return select(self.search, self.hits)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Best first, and some in every line."""
+        question, models = self.search.question, self.search.models
+        text, placed = transcript(self.lines, question, self.timeline)
+        reader = models.transformer(message_reader_spec(self.language))
+        scores = read(reader, question.spoken(question.wording), text)
+        found = [
+            each
+            for place in placed
+            for each in _findings(
+                place, scores.best_spans(text, [*filter(None, (place.speaker, place.day)), *place.sentences])
+            )
+        ]
+        return sorted(found, key=lambda each: -each.scored.margin)
+
+    def hit_of(self, message: Episode) -> Hit | None:
+        return next((hit for hit in self.hits if hit.episode.id == message.id), None)
+
+
+def _findings(place: Placed, spans: Sequence[ScoredSpan]) -> Iterator[Finding]:
+    line, text = place.line, place.line.message.text
+    for scored in spans:
+        start, end = scored.span
+        if end <= place.start:
+            yield Finding(line, "day" if place.day and end > place.day[0] else "speaker", scored, line.span, None)
+        else:
+            span = start - place.shift, end - place.shift
+            sentence = next((a - place.shift, b - place.shift) for a, b in place.sentences if end <= b)
+            yield Finding(line, "words", scored, sentence, qualified(text, sentence, span))

@@ -1,0 +1,81 @@
+"""Chooses the messages to read: the best hits, what they answer, and what may correct them."""
+
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+
+from knowqa_engine.ask.question import Question
+from knowqa_engine.conversation.transcript import Line
+from knowqa_engine.language.standing import is_stated, supposes
+from knowqa_engine.language.terms import terms, words
+from knowqa_engine.recall.circumstances import is_anothers
+from knowqa_engine.recall.hit import Hit
+from knowqa_engine.recall.search import Search
+from knowqa_engine.recall.timeline import REPLY_REACH, Timeline
+from knowqa_engine.records import Episode
+
+MAX_CHARS = 1100
+HITS = 8
+LEADING = 3  # hits that are read with the messages beside them
+GAP = 7.0  # logits behind the best hit, past which one is not worth reading
+SHORT_CHARS = 100  # a longer message names its own topic, so it is recalled if it matters
+
+_LABEL_CHARS = 12
+
+
+def select(search: Search, hits: Sequence[Hit]) -> list[Line]:
+    """In the order said. `hits` are those of one memory's messages, best first."""
+    chosen: dict[int, Line] = {}
+    for line in _by_priority(search, [hit for hit in hits[:HITS] if hit.score > hits[0].score - GAP]):
+        if _is_confusable(line.message, search.question):
+            continue
+        id, held = line.message.id, chosen.get(line.message.id)
+        others = sum(len(each.text) + _LABEL_CHARS for each in chosen.values() if each is not held)
+        if len(line.text) > len(held.text if held else "") and (not others or others + len(line.text) <= MAX_CHARS):
+            chosen[id] = line
+    return sorted(_without_opinions([*chosen.values()], search.question), key=lambda line: line.message.order)
+
+
+def _without_opinions(lines: Sequence[Line], question: Question) -> list[Line]:
+    """An opinion or a wish is not read beside a statement that has as much of the question."""
+    asked = {
+        line.message.id: question.terms.intersection(terms(f"{line.message.speaker} {line.text}")) for line in lines
+    }
+    stated = [asked[line.message.id] for line in lines if is_stated(line.text)]
+    return [
+        line
+        for line in lines
+        if not (supposes(line.text, question.terms) and any(each >= asked[line.message.id] > set() for each in stated))
+    ]
+
+
+def bearing_on(line: Line, lines: Sequence[Line], question: Question, timeline: Timeline) -> list[Line]:
+    """A line with the two others that say most of the question, or that it answers or is corrected by."""
+    prompt = timeline.prompt(line.message)
+    beside = [*timeline.before(line.message, 1), *timeline.after(line.message, 1), *(prompt or ())[:1]]
+
+    def bearing(other: Line) -> float:
+        shared = len(question.terms.intersection(terms(other.text))) / (len(question.terms) or 1)
+        return shared + (other.message in beside and len(line.text) + len(other.text) < 2 * SHORT_CHARS) / 3
+
+    others = nlargest(2, (each for each in reversed(lines) if each is not line and bearing(each) >= 1 / 3), bearing)
+    return [each for each in lines if each is line or each in others]
+
+
+def _by_priority(search: Search, hits: Sequence[Hit]) -> Iterator[Line]:
+    timeline = hits[0].index.timeline
+    for rank, hit in enumerate(hits):
+        yield Line(hit.episode, hit.piece.span)
+        if prompt := timeline.prompt(hit.episode):
+            yield Line(*prompt)
+        if not rank:  # of many versions of one message, the latest may not have been among the best
+            yield from (Line(each.episode, each.piece.span) for each in search.restating(hit, hit.asked_terms))
+        if rank == min(LEADING, len(hits)) - 1:
+            for each in hits[:LEADING]:
+                beside = [*timeline.after(each.episode, REPLY_REACH), *timeline.before(each.episode, 1)]
+                yield from (Line.of(message) for message in beside if len(message.text) <= SHORT_CHARS)
+
+
+def _is_confusable(message: Episode, question: Question) -> bool:
+    """Whether a reader would take somebody else's "I" for the asker's, as it cannot tell their names apart."""
+    names_differ = question.asker and set(words(question.asker)).isdisjoint(words(message.speaker or ""))
+    return question.is_personal and not names_differ and is_anothers(message, question)

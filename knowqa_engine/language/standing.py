@@ -1,0 +1,30 @@
+"""Whether a sentence states something, or only asks, wishes, supposes or passes it on."""
+
+import re
+from collections.abc import Set
+
+from knowqa_engine.language.en import asking as english
+from knowqa_engine.language.interrogatives import interrogatives
+from knowqa_engine.language.ru import asking as russian
+from knowqa_engine.language.terms import terms, words
+
+_UNSTATED = re.compile(rf"\b(?:{english.UNSTATED}|{russian.UNSTATED})\b", re.IGNORECASE | re.VERBOSE)
+_OPENS_A_QUESTION = re.compile(rf"(?:{english.OPENS_A_QUESTION}|{russian.OPENS_A_QUESTION})\b", re.IGNORECASE)
+
+
+def asks(sentence: str) -> bool:
+    """In chats the question mark is often left out, and then so is the full stop."""
+    if re.search(r"\?\W*$", sentence):
+        return True
+    opens = any(place.start == 0 and kind != "name" for kind, place in interrogatives(words(sentence)[:2]))
+    return (opens or bool(_OPENS_A_QUESTION.match(sentence))) and not re.search(r"[.!]\W*$|[,:] ", sentence)
+
+
+def is_stated(sentence: str) -> bool:
+    return not (asks(sentence) or _UNSTATED.search(sentence))
+
+
+def supposes(text: str, topic: Set[str]) -> bool:
+    """Whether it marks an opinion or a wish before it comes to any of these terms: "I think the bonus is…"."""
+    mark = _UNSTATED.search(text)
+    return mark is not None and topic.isdisjoint(terms(text[: mark.end()]))

@@ -1,0 +1,85 @@
+"""Messages in the order in which they were said, and which answers which."""
+
+from bisect import bisect_left, bisect_right, insort
+from collections import Counter
+from collections.abc import Collection, Iterable
+from datetime import datetime, time, timedelta
+from operator import attrgetter
+
+from knowqa_engine.language.dates import Period
+from knowqa_engine.language.segment import Span, sentence_spans
+from knowqa_engine.language.standing import asks
+from knowqa_engine.language.terms import terms
+from knowqa_engine.records import Episode
+
+REPLY_REACH = 2  # messages; an answer that is not marked as one comes this soon after its question
+REPLY_TIME = timedelta(hours=24)
+
+_ORDER = attrgetter("order")
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.speakers: Counter[str | None] = Counter()
+        self.names: set[str] = set()  # the terms of the speakers' names
+        self._messages: list[Episode] = []
+        self._by_id: dict[int, Episode] = {}
+        self._replies: dict[int, list[int]] = {}
+
+    def update(self, removed: Collection[int], added: Iterable[Episode]) -> None:
+        if gone := [self._by_id.pop(id) for id in removed if id in self._by_id]:
+            self._messages = [each for each in self._messages if each.id in self._by_id]
+            self.speakers -= Counter(each.speaker for each in gone)
+        known = len(self.speakers)
+        for message in added:
+            insort(self._messages, message, key=_ORDER)
+            self._by_id[message.id] = message
+            self.speakers[message.speaker] += 1
+            if message.reply_to:
+                self._replies.setdefault(message.reply_to, []).append(message.id)
+        if gone or len(self.speakers) != known:
+            self.names = {term for name in self.speakers for term in terms(name or "")}
+
+    def before(self, message: Episode, count: int) -> list[Episode]:
+        """The nearest first. None is reached across a removed one."""
+        at = bisect_left(self._messages, message.order, key=_ORDER)
+        run = [message, *reversed(self._messages[max(at - count, 0) : at])]
+        return run[1 : 1 + next((number for number, each in enumerate(run) if each.after_gap), count)]
+
+    def after(self, message: Episode, count: int) -> list[Episode]:
+        at = bisect_right(self._messages, message.order, key=_ORDER)
+        run = self._messages[at : at + count]
+        return run[: next((number for number, each in enumerate(run) if each.after_gap), count)]
+
+    def replies(self, message: Episode) -> list[Episode]:
+        """The messages that may answer it."""
+        marked = (self._by_id[id] for id in self._replies.get(message.id, ())[:REPLY_REACH] if id in self._by_id)
+        candidates = {each.id: each for each in (*marked, *self.after(message, REPLY_REACH))}.values()
+        return [each for each in candidates if (prompt := self.prompt(each)) and prompt[0].id == message.id]
+
+    def prompt(self, message: Episode) -> tuple[Episode, Span] | None:
+        """What it answers: the message that it is marked as a reply to, or else somebody's question just before."""
+        if marked := self._by_id.get(message.reply_to or 0):
+            return marked, question_in(marked) or sentence_spans(marked.text)[-1]
+        for earlier in self.before(message, REPLY_REACH):
+            is_anothers = earlier.speaker is None or earlier.speaker != message.speaker
+            if is_anothers and message.time - earlier.time < REPLY_TIME and (asked := question_in(earlier)):
+                return earlier, asked
+        return None
+
+    def during(self, period: Period) -> list[Episode]:
+        messages = self._messages
+        if not messages:
+            return []
+        years = range(messages[0].time.year, messages[-1].time.year + 1) if period.is_of_any_year else [0]
+        found = []
+        for each in map(period.in_year, years):
+            zone = messages[-1].time.tzinfo
+            first, last = datetime.combine(each.first, time.min, zone), datetime.combine(each.last, time.max, zone)
+            found += messages[bisect_left(messages, (first,), key=_ORDER) : bisect_left(messages, (last,), key=_ORDER)]
+        return found
+
+
+def question_in(message: Episode) -> Span | None:
+    """Its last sentence that asks."""
+    return next((span for span in reversed(sentence_spans(message.text)) if asks(message.text[slice(*span)])), None)

@@ -1,5 +1,6 @@
 """From scored proposals to one answer: supersession, shape, refusal, alternatives and conflict."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -9,6 +10,9 @@ from itertools import chain
 from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.ask.question import Question
+from knowqa_engine.language.en import closed as english
+from knowqa_engine.language.polarity import denies, denies_with_an_exception
+from knowqa_engine.language.ru import closed as russian
 from knowqa_engine.language.standing import is_stated
 
 SURE = 0.8
@@ -18,6 +22,8 @@ PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
 MAX_PASSAGES = 3
 MAX_QUOTED_CHARS = 1200
 MAX_ALTERNATIVES = 3
+
+_YES = english.WORDS["yes"], russian.WORDS["yes"]
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,9 @@ def _lead(ranked: Sequence[Scored], question: Question) -> Scored:
 def _needed(shaped: Proposal, passage: Scored, question: Question) -> float:
     """The chance that it takes to lead instead of the best passage."""
     if shaped.shape == "verdict":
-        return SURE  # a wrong yes or no does harm, and its sentence alone does none
+        # A wrong yes or no does harm, and its sentence alone does none.
+        is_opposite = shaped.text in _YES and denies(shaped.sentence, question.terms)
+        return math.inf if is_opposite or denies_with_an_exception(shaped.sentence) else SURE
     if shaped.shape == "phrase":
         return max(LEAST_SHAPED, RIVAL_SHARE * passage.chance if question.kind == "topic" else 0)
     is_in_sight = passage.proposal.quoted in shaped.quoted[:MAX_QUOTED_CHARS]
@@ -124,14 +132,14 @@ def _plain(scored: Scored) -> Answer:
 
 
 def _with_other_passages(lead: Scored, ranked: Sequence[Scored]) -> tuple[Citation, ...]:
-    """The lead's whole passage and the next likeliest that fit; beside a sure one, only the plausible."""
+    """The lead's whole passage and the next likeliest that fit; beside a sure one or a message, only the plausible."""
     shown = [lead.proposal.passage] if lead.proposal.passage else list(lead.proposal.citations)
     passages = [each for each in ranked if each.proposal.shape == "passage"]
 
     def is_shown(citation: Citation) -> bool:
         return any(citation.quote in each.quote or each.quote in citation.quote for each in shown)
 
-    if any(each.chance >= SURE and is_shown(each.proposal.citations[0]) for each in passages):
+    if shown[0].is_message or any(each.chance >= SURE and is_shown(each.proposal.citations[0]) for each in passages):
         passages = [each for each in passages if each.chance >= PLAUSIBLE]
     for each in passages:
         (citation,) = each.proposal.citations

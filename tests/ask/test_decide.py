@@ -45,6 +45,17 @@ def test_an_unsure_verdict_gives_way_to_its_sentence():
     assert texts == ["yes", quote]
 
 
+def test_a_yes_is_never_given_from_a_negated_clause():
+    for quote, is_given in [("There is no deposit.", False), ("There is a deposit, and no fee.", True)]:
+        answer = decided([scored(0.9, quote), scored(0.99, quote, "yes", "verdict")])
+        assert answer.text == ("yes" if is_given else quote)
+
+
+def test_no_verdict_is_given_from_a_negation_with_an_exception():
+    quote = "Nobody except students pays a deposit."
+    assert decided([scored(0.9, quote), scored(0.99, quote, "no", "verdict")]).text == quote
+
+
 def test_closest_is_shown_only_when_it_is_close():
     near, far = (decided([scored(chance, "Rent is due.")]) for chance in (0.3, 0.02))
     assert (near.text, near.closest.quote, far.text, far.closest) == (None, "Rent is due.", None, None)

@@ -66,6 +66,7 @@ LISTING = r"\b(list|what are|which are|what (do|should|must) (i|we|you) (need|br
 NEGATIONS = r"\b(not|no|never|cannot|nor|neither|nobody|none|without)\b|n['’]t\b"
 # After these, a sentence says yes or no only in part.
 CONDITIONS = r"\b(if|unless|except|only|but|however|although|until|provided|when|while|depending|may|might|or)\b"
+EXCEPTIONS = r"\b(except|apart from|other than|unless)\b"
 # What changes the meaning of a phrase that it stands just before.
 QUALIFIERS = r"up to|at (least|most)|(no|not) (more|less|fewer|later|earlier) than|except( for| on| in)?|not until"
 

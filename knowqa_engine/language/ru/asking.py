@@ -67,6 +67,7 @@ LISTING = r"\b(какие|список|перечисл\w+|что (\w+ )?(нуж
 NEGATIONS = r"\b(не|нет|ни|нельзя|никогда|никто|без|запрещ\w+)\b"
 # After these, a sentence says yes or no only in part.
 CONDITIONS = r"\b(если|кроме|только|лишь|но|однако|хотя|пока|когда|исключени\w+|услови\w+|случа\w+|или)\b"
+EXCEPTIONS = r"\b(кроме|исключени\w+|помимо)\b"
 # What changes the meaning of a phrase that it stands just before.
 QUALIFIERS = r"не (более|менее|позднее|позже|ранее|раньше|больше|меньше|чаще|реже)( чем)?|кроме|до"
 

@@ -115,15 +115,16 @@ class _Proposer:
         question = self.reading.search.question
         for line in reversed(self.reading.lines):
             asked, _, answer = line.message.text.partition("? ")
-            finding = next((each for each in self.reading.findings if each.line is line), None)
+            finding = self.reading.best_in(line.message)
             if finding and answer.strip() and not answer.endswith("?") and frozenset(terms(asked)) == question.terms:
                 citation = line.message.cite(0, end := len(line.message.text), (end - len(answer.lstrip()), end))
                 proposal, text = (
                     self._proposal(finding),
                     phrase_of(citation, question, self.reading.search.models.parser),
                 )
-                later = (each for each in self.reading.findings if each.message.order > line.message.order)
-                features = named("supplied", is_so=1, later_rival=evidence.margin(next(later, None)))
+                features = named(
+                    "supplied", is_so=1, later_rival=evidence.margin(self.reading.best_after(line.message))
+                )
                 yield replace(
                     proposal,
                     text=text,

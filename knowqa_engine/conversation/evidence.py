@@ -19,9 +19,8 @@ def margin(finding: Finding | None) -> float:
 def of_message(finding: Finding, reading: Reading) -> dict[str, float]:
     """Of the message that it is in, beside the others that were read."""
     message, lookup, sentence = finding.message, reading.hits[0].lookup, finding.citation.quote
-    own = next(each for each in reading.findings if each.message is message)
+    own = reading.best_in(message)
     others = [each for each in reading.findings if each.message is not message]
-    later = next((each for each in others if each.message.order > message.order), None)
     hit, prompt = reading.hit_of(message), reading.timeline.prompt(message)
     around = [*reading.timeline.before(message, 1), message][0]
     said = f"{message.speaker or ''} {message.text} {prompt[0].text if prompt else ''}"
@@ -35,7 +34,7 @@ def of_message(finding: Finding, reading: Reading) -> dict[str, float]:
             margin=margin(own),
             is_marked=margin(own) > 0,
             rival=margin(next(iter(others), None)),
-            later_rival=margin(later),
+            later_rival=margin(reading.best_after(message)),
             share=margin(own) - math.log(1 + sum(math.exp(margin(each)) for each in (own, *others))),
         )
         | named(
@@ -59,11 +58,10 @@ def of_message(finding: Finding, reading: Reading) -> dict[str, float]:
 
 def of_phrase(finding: Finding, text: str, reading: Reading) -> dict[str, float]:
     question, said = reading.search.question, set(terms(text))
-    own = next(each for each in reading.findings if each.message is finding.message)
     has_number = any(map(str.isdigit, text))
     return named(f"said.{reading.language}.span", margin=margin(finding)) | named(
         "said.span",
-        behind=margin(own) - margin(finding),
+        behind=margin(reading.best_in(finding.message)) - margin(finding),
         is_best=finding is reading.findings[0],
         exactness=finding.scored.exactness,
         words=math.log(1 + len(text.split())),

@@ -16,9 +16,11 @@ def messages_on_a_topic(hits: Sequence[Hit]) -> list[Proposal] | None:
     """None if the question asks something else, as it does when the person that it names is not in the chat."""
     lookup, timeline = hits[0].lookup, hits[0].index.timeline
     question, person = lookup.question, " ".join(lookup.question.wanted_messages[:-1])
+    if not question.wanted_messages:
+        return None
     is_asker = person_named(person) == 1
     is_here = is_asker or not lookup.as_asked(timeline.names).isdisjoint(terms(person))
-    if not question.wanted_messages or (person and not is_here):
+    if person and not is_here:
         return None
 
     def is_theirs(hit: Hit) -> bool:

@@ -72,6 +72,12 @@ class Reading:
         ]
         return sorted(found, key=lambda each: -each.scored.margin)
 
+    def best_in(self, message: Episode) -> Finding | None:
+        return next((each for each in self.findings if each.message is message), None)
+
+    def best_after(self, message: Episode) -> Finding | None:
+        return next((each for each in self.findings if each.message.order > message.order), None)
+
     def hit_of(self, message: Episode) -> Hit | None:
         return next((hit for hit in self.hits if hit.episode.id == message.id), None)
 

@@ -19,6 +19,8 @@ _ORDER = attrgetter("order")
 
 
 class Timeline:
+    """An update replaces what readers walk through, so they need no lock."""
+
     def __init__(self) -> None:
         self.speakers: Counter[str | None] = Counter()
         self.names: set[str] = set()  # the terms of the speakers' names
@@ -27,33 +29,33 @@ class Timeline:
         self._replies: dict[int, list[int]] = {}
 
     def update(self, removed: Collection[int], added: Iterable[Episode]) -> None:
-        if gone := [self._by_id.pop(id) for id in removed if id in self._by_id]:
-            self._messages = [each for each in self._messages if each.id in self._by_id]
-            self.speakers -= Counter(each.speaker for each in gone)
-        known = len(self.speakers)
+        gone = [self._by_id.pop(id) for id in removed if id in self._by_id]
+        messages = [each for each in self._messages if each.id in self._by_id] if gone else self._messages.copy()
+        speakers = self.speakers - Counter(each.speaker for each in gone)
         for message in added:
-            insort(self._messages, message, key=_ORDER)
+            insort(messages, message, key=_ORDER)
             self._by_id[message.id] = message
-            self.speakers[message.speaker] += 1
+            speakers[message.speaker] += 1
             if message.reply_to:
                 self._replies.setdefault(message.reply_to, []).append(message.id)
-        if gone or len(self.speakers) != known:
-            self.names = {term for name in self.speakers for term in terms(name or "")}
+        if speakers.keys() != self.speakers.keys():
+            self.names = {term for name in speakers for term in terms(name or "")}
+        self._messages, self.speakers = messages, speakers
 
     def before(self, message: Episode, count: int) -> list[Episode]:
         """The nearest first. None is reached across a removed one."""
-        at = bisect_left(self._messages, message.order, key=_ORDER)
-        run = [message, *reversed(self._messages[max(at - count, 0) : at])]
+        at = bisect_left(messages := self._messages, message.order, key=_ORDER)
+        run = [message, *reversed(messages[max(at - count, 0) : at])]
         return run[1 : 1 + next((number for number, each in enumerate(run) if each.after_gap), count)]
 
     def after(self, message: Episode, count: int) -> list[Episode]:
-        at = bisect_right(self._messages, message.order, key=_ORDER)
-        run = self._messages[at : at + count]
+        at = bisect_right(messages := self._messages, message.order, key=_ORDER)
+        run = messages[at : at + count]
         return run[: next((number for number, each in enumerate(run) if each.after_gap), count)]
 
     def replies(self, message: Episode) -> list[Episode]:
         """The messages that may answer it."""
-        marked = (self._by_id[id] for id in self._replies.get(message.id, ())[:REPLY_REACH] if id in self._by_id)
+        marked = filter(None, map(self._by_id.get, self._replies.get(message.id, ())[:REPLY_REACH]))
         candidates = {each.id: each for each in (*marked, *self.after(message, REPLY_REACH))}.values()
         return [each for each in candidates if (prompt := self.prompt(each)) and prompt[0].id == message.id]
 

@@ -32,7 +32,6 @@ from tests.bot.trials import crowd_of, crowd_trial, ids_of, kill_trial
 
 CHATS = 100
 LARGE_PAGES = 1000
-LARGE_ROWS = 110_000
 HANDBOOK = Path(__file__).parent.parent / "examples" / "handbook.md"
 QUESTIONS = (
     "How much does membership cost?",
@@ -133,9 +132,10 @@ def timing() -> None:
 
 
 @main.command()
-def stalls() -> None:
-    rows = (f"{row},Customer {row * 7919 % 9973},Item {row % 89},{row % 997}.50\n" for row in range(LARGE_ROWS))
-    table = f"Order,Customer,Item,Total\n{''.join(rows)}".encode()
+@click.option("--rows", default=110_000, show_default=True)
+def stalls(rows: int) -> None:
+    lines = (f"{row},Customer {row * 7919 % 9973},Item {row % 89},{row % 997}.50\n" for row in range(rows))
+    table = f"Order,Customer,Item,Total\n{''.join(lines)}".encode()
     with running(limited=False) as (api, url, people), Engine.open(url) as engine:
         people = people[:21]
         for person in people:

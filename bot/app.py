@@ -28,6 +28,7 @@ from knowqa_engine.store.telegram import TelegramStore
 
 QUESTION_THREADS = 8
 FILE_THREADS = 4
+FACT_THREADS = 4
 
 log = logging.getLogger(__name__)
 
@@ -61,11 +62,12 @@ async def serve(settings: BotSettings, engine: Engine, database: Database) -> No
     """Runs until it is cancelled."""
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(QUESTION_THREADS, "engine"))
     transcriber = Transcriber(settings.whisper, settings.voice_seconds)
-    readers = ThreadPoolExecutor(FILE_THREADS, "files")
+    readers, tellers = ThreadPoolExecutor(FILE_THREADS, "files"), ThreadPoolExecutor(FACT_THREADS, "facts")
     try:
         async with make_bot(settings) as bot:
             store = TelegramStore(database, bot.id)
-            await _run(Services(bot, engine, store, settings, Access(engine, store, settings), transcriber, readers))
+            access = Access(engine, store, settings)
+            await _run(Services(bot, engine, store, settings, access, transcriber, readers, tellers))
     except (InvalidToken, EndPointNotFound) as error:  # the library reports a refused poll as the second
         if "Unauthorized" not in str(error.__cause__ or error):
             raise InvalidSettings("No Bot API server answers at KNOWQA_TELEGRAM_API_URL. Check it.") from None
@@ -74,7 +76,7 @@ async def serve(settings: BotSettings, engine: Engine, database: Database) -> No
             "Copy the current one from @BotFather into KNOWQA_TELEGRAM_TOKEN."
         ) from None
     finally:
-        for threads in (readers, transcriber.thread):
+        for threads in (readers, tellers, transcriber.thread):
             threads.shutdown(wait=False, cancel_futures=True)
 
 

@@ -63,6 +63,7 @@ class Inbox:
         self.revoked: asyncio.Future[None] = asyncio.Future()  # fails when Telegram no longer takes the token
 
     async def resume(self) -> None:
+        await self._sql(self._store.adopt)
         for stored in await self._sql(self._store.pending):
             try:
                 self._enqueue(_Job(stored.id, Update.de_json(json.loads(stored.payload), self._bot), stored.restarts))

@@ -1,7 +1,7 @@
 """Keeps a message in the chat's memory, with who said it, when and in reply to what, and finds it there again."""
 
 import re
-from asyncio import to_thread
+from asyncio import to_thread, wrap_future
 
 from telegram import Message
 
@@ -27,7 +27,7 @@ _LONG_MESSAGE = re.compile(r"message-\d{8}-\d+\.txt")
 
 
 def fact_of(message: Message, memory: Memory) -> Fact | None:
-    """Blocks. Release 0.3 left the bot out of its keys, so such a key may be that of another bot's earlier message."""
+    """Blocks. Release 0.2 left the bot out of its keys, so such a key may be that of another bot's earlier message."""
     found = memory.facts(key=fact_key(message)) or [
         fact for fact in memory.facts(key=f"telegram:{message.chat_id}:{message.id}") if fact.told_at >= message.date
     ]
@@ -72,7 +72,7 @@ async def keep(turn: Turn, text: str, message: Message) -> Fact | Document:
     if len(text) > MAX_FACT_CHARS:
         return await to_thread(memory.add_text, text, document_name(message), uploader=await turn.name_of(sender))
     name, answered = await turn.name_of(speaker), await _told(turn, replied_to(message))
-    return await to_thread(
+    telling = turn.services.tellers.submit(
         memory.tell,
         text,
         name,
@@ -81,6 +81,7 @@ async def keep(turn: Turn, text: str, message: Message) -> Fact | Document:
         reply_to=answered.id if answered else None,
         author=sender.author,
     )
+    return await wrap_future(telling)
 
 
 async def revise(turn: Turn, old: Fact | Document, text: str) -> Fact | Document | None:

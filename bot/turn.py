@@ -35,7 +35,9 @@ class Services:
     settings: BotSettings
     access: Access
     transcriber: Transcriber
-    readers: Executor  # for files, so that they never take the threads that answer questions
+    # Files take long, and facts may wait for another chat's file. Neither takes the threads that answer questions.
+    readers: Executor
+    tellers: Executor
 
 
 @dataclass(frozen=True)

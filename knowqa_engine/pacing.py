@@ -1,5 +1,6 @@
 """Lets long work give way to questions. Both need the same cores and interpreter, so the state is the process's."""
 
+import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,7 @@ _SLICE_SECONDS = 0.002
 _MAX_REST_SECONDS = 0.3
 # Questions often come in runs, so a shorter gap than this is not taken for their end.
 _QUIET_SECONDS = 0.01
+_SWITCH_SECONDS = 0.0003
 
 Item = TypeVar("Item")
 
@@ -23,6 +25,11 @@ class _Thread(threading.local):
 _thread = _Thread()
 _urgent: set[int] = set()
 _last_urgent = 0.0
+
+
+def switch_threads_often() -> None:
+    """A question lets go of the interpreter hundreds of times, and beside other work waits 5 ms for it each time."""
+    sys.setswitchinterval(min(sys.getswitchinterval(), _SWITCH_SECONDS))
 
 
 @contextmanager

@@ -61,7 +61,9 @@ def add(database: Database, write: Write, upload: Upload) -> AddedDocument:
         plan = _plan(database, upload, contents) if contents and not is_held else None
         try:
             with write() as (connection, memory):
-                return _store(connection, memory, upload, plan)
+                added = _store(connection, memory, upload, plan)
+                del contents, plan  # the index is built on leaving the block, and needs their room
+            return added
         except _Outdated:
             continue
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from knowqa_engine import libraries, limits
+from knowqa_engine import libraries, limits, pacing
 from knowqa_engine.engine import Engine
 from knowqa_engine.errors import InvalidInput, NotFound
 from knowqa_engine.knowledgebot.openie import extract
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 class LocalEngine(Engine):
     def __init__(self, url: str, settings: Settings) -> None:
+        pacing.switch_threads_often()
         self.database = Database(url, settings.timezone)
         self.models = Models(settings)
         self.indexes = IndexCache(self.database, self.models)

@@ -54,6 +54,7 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._scrubber: Scrubber | None = None
         self._room: Room | None = None
+        self._inbox: Database | None = None
         try:
             if self.is_sqlite:
                 self._open_sqlite()
@@ -71,7 +72,15 @@ class Database:
         """The URL as the driver takes it."""
         return dict(type(self._engine.dialect)().create_connect_args(self.url)[1])
 
+    def inbox(self) -> "Database":
+        """For writes that must wait for no upload, removal or vacuum. A SQLite file takes one writer at a time."""
+        if self.is_sqlite and not self._inbox:
+            self._inbox = Database(self.url.set(database=f"{self.url.database}.inbox").render_as_string())
+        return self._inbox or self
+
     def close(self) -> None:
+        if self._inbox:
+            self._inbox.close()
         if self._scrubber:
             self._scrubber.close()
         self._engine.dispose()

@@ -43,7 +43,7 @@ members = sa.Table(
     sa.Column("memory", sa.Text, primary_key=True),
     sa.Column("sender", sa.Text, primary_key=True),
     sa.Column("name", sa.Text, nullable=False),
-    sa.Column("language", sa.Text),
+    sa.Column("language", sa.Text),  # of their first words; a change is noted in the inbox
     sa.UniqueConstraint("memory", "name"),
 )
 
@@ -81,17 +81,17 @@ class Member:
 
 
 class TelegramStore:
-    """Each method is one transaction."""
+    """What changes with each message is in the database's inbox, so that a question waits for no memory's write."""
 
     def __init__(self, database: Database, bot_id: int) -> None:
-        self._database = database
+        self._database, self._inbox = database, database.inbox()
         self._bot_id = bot_id
 
     def receive(self, payloads: Mapping[int, str], versions: Mapping[int, Version | None] = {}) -> dict[int, int]:
         """Stores payloads by update id. Returns the row ids of those that are new and change their message."""
         now = datetime.now(UTC)
         fresh = {}
-        with self._database.write() as connection:
+        with self._inbox.write() as connection:
             connection.execute(
                 updates.delete().where(updates.c.received_at < now - KEEP_IDS, updates.c.payload.is_(None))
             )
@@ -107,31 +107,40 @@ class TelegramStore:
                     fresh[update_id] = id
         return fresh
 
+    def adopt(self) -> None:
+        """Moves the updates that release 0.2 left among the memories."""
+        with self._database.read() as connection:
+            rows = [] if self._inbox is self._database else connection.execute(updates.select().order_by("id")).all()
+        if rows:
+            with self._inbox.write() as connection:
+                moved = [row._asdict() | {"id": None} for row in rows]
+                connection.execute(upsert(connection, updates).on_conflict_do_nothing(), moved)
+            with self._database.write() as connection:
+                connection.execute(updates.delete())
+            self._database.scrub()
+
     def pending(self) -> list[StoredUpdate]:
         query = sa.select(updates.c.id, updates.c.payload, updates.c.restarts).order_by(updates.c.id)
-        with self._database.read() as connection:
+        with self._inbox.read() as connection:
             rows = connection.execute(query.where(updates.c.bot_id == self._bot_id, updates.c.payload.is_not(None)))
             return [StoredUpdate(*row) for row in rows]
 
     def count_restart(self, id: int) -> None:
-        with self._database.write() as connection:
+        with self._inbox.write() as connection:
             connection.execute(updates.update().where(updates.c.id == id).values(restarts=updates.c.restarts + 1))
 
     def finish(self, ids: Collection[int]) -> None:
-        with self._database.write() as connection:
+        with self._inbox.write() as connection:
             connection.execute(updates.update().where(updates.c.id.in_(ids)).values(payload=None))
 
     def scrub(self) -> None:
-        self._database.empty_log()
+        self._inbox.empty_log()
 
     def get(self, name: str) -> str | None:
-        with self._database.read() as connection:
-            return connection.scalar(_VALUE, {"name": name})
+        return _get(self._database, name)
 
     def put(self, name: str, value: str) -> None:
-        with self._database.write() as connection:
-            insert = upsert(connection, values).values(name=name, value=value)
-            connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
+        _put(self._database, name, value)
 
     def starting(self, prefix: str) -> set[str]:
         """The rest of each name that starts so."""
@@ -155,13 +164,28 @@ class TelegramStore:
         key = {"memory": memory, "sender": sender}
         with self._database.read() as connection:
             row = connection.execute(_MEMBER, key).first()
-        if row and language in (None, row.language):
-            return Member(*row)
+        row = row or self._enrol(key, name, language)
+        latest = _get(self._inbox, noted := f"language of {sender} in {memory}") or row.language
+        if language and language != latest:
+            _put(self._inbox, noted, language)
+        return Member(row.name, language or latest)
+
+    def _enrol(self, key: dict[str, str], name: str, language: str | None) -> sa.Row:
         with self._database.write() as connection:
-            insert = upsert(connection, members).on_conflict_do_nothing()
+            insert = upsert(connection, members).values(**key, language=language).on_conflict_do_nothing()
             numbers = count(1)
             while not (row := connection.execute(_MEMBER, key).first()):
                 number = next(numbers)
-                connection.execute(insert, key | {"name": name if number == 1 else f"{name} ({number})"})
-            connection.execute(members.update().filter_by(**key).values(language=language))
-        return Member(row.name, language)
+                connection.execute(insert.values(name=name if number == 1 else f"{name} ({number})"))
+        return row
+
+
+def _get(database: Database, name: str) -> str | None:
+    with database.read() as connection:
+        return connection.scalar(_VALUE, {"name": name})
+
+
+def _put(database: Database, name: str, value: str) -> None:
+    with database.write() as connection:
+        insert = upsert(connection, values).values(name=name, value=value)
+        connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_={"value": value}))

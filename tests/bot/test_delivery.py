@@ -9,12 +9,14 @@ import httpx
 import pytest
 
 from bot import inbox
+from bot.app import QUESTION_THREADS
 from bot.settings import BotSettings
 from knowqa_engine import DatabaseUnavailable, EngineUnavailable, InvalidSettings
-from knowqa_engine.store.telegram import TelegramStore
-from tests.bot.conftest import ANNA, BORIS, HANDBOOK
+from knowqa_engine.store.telegram import TelegramStore, updates
+from tests.bot.conftest import ANNA, BORIS, COST, HANDBOOK
 from tests.bot.running import wait_until
 from tests.bot.server import BOT, TOKEN, ApiError, flood
+from tests.bot.trials import crowd_of
 
 CAT = "The cat is called Tom."
 SECRET = "a-long-enough-secret"
@@ -68,7 +70,7 @@ def test_a_repeated_update_is_applied_once_and_its_text_is_dropped(world, anna):
 
 
 def rows(world):
-    with world.database.read() as connection:
+    with world.database.inbox().read() as connection:
         return [list(map(str, row)) for row in connection.exec_driver_sql("SELECT * FROM telegram_updates")]
 
 
@@ -204,12 +206,45 @@ def test_a_fact_stored_by_the_release_still_follows_its_message(world, anna):
 
 
 def test_an_open_reader_holds_up_no_reply_and_the_log_is_emptied_after_it(world, anna, caplog):
-    with closing(sqlite3.connect(world.database.url.database)) as backup:
+    with closing(sqlite3.connect(world.database.inbox().url.database)) as backup:
         backup.execute("BEGIN").execute("SELECT * FROM telegram_updates").fetchall()
         for _ in range(3):
             assert "/ask" in anna.say("/help marzipan").text
     assert "locked" not in caplog.text
     wait_until(lambda: b"marzipan" not in world.stored_bytes())
+
+
+def test_a_question_waits_for_no_write_nor_for_the_facts_that_do(idle_world):
+    people = crowd_of(idle_world.api, QUESTION_THREADS + 1)
+    world = idle_world.start(allowed_chats={each.chat["id"] for each in people})
+    for person in people:
+        person.write("/help")
+    world.news()
+    asker, *tellers = people
+    world.engine.memory(asker.memory_name).add_text(HANDBOOK, "handbook")
+    with world.database.write():  # as an upload, a removal or a vacuum does
+        for person in tellers:
+            person.write(CAT)
+        seen = len(world.api.sent)
+        for text in (COST, "/search Сколько стоит членство в мастерской?", "/help"):
+            asker.write(text)
+        world.api.wait_for(lambda: len(world.api.sent) == seen + 3)
+        answer, _, help = world.api.sent[seen:]
+        assert "35 euros" in answer.text and "Пришлите" in help.text
+    assert [each.text for each in world.news()[3:]] == ["Remembered."] * len(tellers)
+
+
+def test_an_update_that_the_release_left_unfinished_is_applied_once(idle_world):
+    anna = idle_world.person(ANNA)
+    anna.write(CAT)
+    (update,) = idle_world.api.updates
+    row = {"bot_id": BOT["id"], "update_id": update["update_id"], "restarts": 0, "received_at": datetime.now(UTC)}
+    with idle_world.database.write() as connection:
+        connection.execute(updates.insert().values(**row, payload=json.dumps(update)))
+    idle_world.api.updates.clear()
+    idle_world.start().api.wait_for(lambda: idle_world.api.sent)
+    idle_world.api.repeat(update)
+    assert idle_world.reply().text == "Remembered." and idle_world.start().news() == []
 
 
 def test_the_webhook_checks_its_secret_and_stores_before_it_answers(idle_world, store):

@@ -26,7 +26,7 @@ def test_only_commands_replies_and_mentions_are_handled_and_nothing_else_is_stor
         boris.write(text)
     assert team.news() == []
     assert b"marzipan" not in team.stored_bytes()
-    with team.database.read() as connection:
+    with team.database.inbox().read() as connection:
         assert connection.exec_driver_sql("SELECT count(*) FROM telegram_updates").scalar() == 0
 
     confirmation = anna.say(f"@knowqa_bot {KEY}")

@@ -10,20 +10,18 @@ from bot.turn import Declined, Turn
 from knowqa_engine.language.lemmas import lemma
 from knowqa_engine.language.terms import words
 from knowqa_engine.language.tree import GRAMMARS
-
-READ_AS = "read as: "  # starts the step of an explanation that spells out a follow-up
+from knowqa_engine.wording import spelled_out
 
 
 async def press_wrong(turn: Turn, asker: str, fingerprint: str) -> None:
     """The prompt holds the question and comes back with the reply, so the chat's memory stores nothing meanwhile."""
     if not (asked := await questions.ask_again(turn, asker, fingerprint)):
         return
-    spelled = (step.removeprefix(READ_AS) for step in asked.answer.explanation if step.startswith(READ_AS))
-    question = next(spelled, asked.question)
+    question = spelled_out(asked.question, asked.answer)
     if asker != turn.sender.id and _is_about_its_asker(question):
         raise Declined(w.ASKER_ONLY)  # in another member's fact, "my" would be theirs
     await _report(turn, asked)
-    prompt = f"{turn.reply.word(w.WRONG_PROMPT, name=turn.name)}\n{question.rstrip(' .!?？')}?"
+    prompt = f"{turn.reply.word(w.WRONG_PROMPT, name=turn.name)}\n{question}"
     # Telegram opens the reply for whoever wrote the message that the prompt replies to.
     reply = replace(turn.reply, message_id=asked.source.message_id) if asker == turn.sender.id else turn.reply
     await reply.prompt(prompt)

@@ -17,9 +17,9 @@ from bot.turn import Declined, Turn
 from knowqa_engine import Fact, intent_of
 from knowqa_engine.language.detection import message_language
 from knowqa_engine.store.telegram import KEEP_IDS
+from knowqa_engine.wording import BARE_ANSWER_WORDS
 
 HEARD_CHARS = 4000
-BARE_ANSWER_WORDS = 2  # "Saturday" or "room 4" would be looked up, were it no reply to a question
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n")
 _VERDICT = re.compile(r"(?i)(yes|yeah|yep|no|nope|да|ага|нет|неа)\W*")

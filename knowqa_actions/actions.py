@@ -7,6 +7,7 @@ import re
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar
 
 from rasa_sdk import Action, Tracker
@@ -14,7 +15,7 @@ from rasa_sdk.events import SlotSet
 from rasa_sdk.executor import CollectingDispatcher
 
 from knowqa_actions import wording
-from knowqa_actions.messages import SAVE_INTENT, Message, latest_message
+from knowqa_actions.messages import SAVE_INTENT, WRONG_INTENT, Message, latest_message
 from knowqa_actions.senders import Sender, senders
 from knowqa_engine import (
     AddedDocument,
@@ -26,6 +27,7 @@ from knowqa_engine import (
     UnreadableDocument,
     intent_of,
 )
+from knowqa_engine.wording import BARE_ANSWER_WORDS, spelled_out
 
 SHOWN_PASSAGES = 3
 
@@ -49,7 +51,7 @@ class Reply:
     key: str  # of a text in `wording`
     values: dict[str, Any] = field(default_factory=dict)
     slots: dict[str, Any] = field(default_factory=dict)
-    offers_saving: bool = False
+    buttons: tuple[str, ...] = ()  # their intents
 
 
 class KnowqaAction(Action, ABC):
@@ -63,9 +65,11 @@ class KnowqaAction(Action, ABC):
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any) -> list[dict[str, Any]]:
         message, domain = latest_message(tracker), domain or {}
         reply = await asyncio.wrap_future(_replying.submit(self._reply_or_excuse, tracker, message))
-        buttons = []
-        if reply.offers_saving and _can_save(domain):
-            buttons.append({"title": wording.save_label(message.text), "payload": message.save_payload})
+        buttons = [
+            {"title": wording.label(intent, message.text), "payload": message.payload(intent)}
+            for intent in reply.buttons
+            if intent in _intents(domain)
+        ]
         if (response := f"utter_knowqa_{reply.key}") in domain.get("responses", {}):
             dispatcher.utter_message(response=response, buttons=buttons, **reply.values)
         else:
@@ -74,7 +78,10 @@ class KnowqaAction(Action, ABC):
 
     def _reply_or_excuse(self, tracker: Tracker, message: Message) -> Reply:
         try:
-            sender = senders().find(tracker.get_latest_input_channel(), tracker.sender_id, message.metadata)
+            find = partial(senders().find, tracker.get_latest_input_channel(), tracker.sender_id)
+            sender = find(message.metadata)
+            if message.corrects and find(message.corrects.metadata).memory.name != sender.memory.name:
+                message = replace(message, corrects=None)  # one conversation has all of a sender's rooms
             return Reply("not_private") if self.writes and sender.kind == "anonymous" else self.reply(sender, message)
         except _USERS_ERRORS as error:
             return Reply("refused", {"reason": str(error)})
@@ -93,12 +100,16 @@ class AnswerAction(KnowqaAction):
     def reply(self, sender: Sender, message: Message) -> Reply:
         if not message.text:
             return Reply("unknown", {"note": ""})
+        if message.is_wrong:
+            return self._report(sender, message)
+        if message.corrects and sender.kind == "person" and _may_be_an_answer(message.text):
+            return self._correct(sender, message.corrects.text, message)
         reply = self._answer(sender, message)
         if sender.kind == "anonymous" or intent_of(message.text) not in ("unsure", "statement"):
             return reply
         if reply.key == "unknown" and (found := sender.memory.search(message.text, SHOWN_PASSAGES)):
             reply = Reply("found", reply.values | {"passages": wording.passages(found, message.text)})
-        return replace(reply, offers_saving=True)
+        return replace(reply, buttons=(SAVE_INTENT, *reply.buttons))
 
     def _answer(self, sender: Sender, message: Message) -> Reply:
         if (answer := sender.memory.ask(message.text, asker=sender.name)).text is None:
@@ -111,7 +122,21 @@ class AnswerAction(KnowqaAction):
             "source": wording.sources(answer, message.text),
             "unsure": answer.unsure,
         }
-        return Reply(*wording.of_answer(answer, message.text), slots)
+        can_be_mended = sender.kind == "person" or any(each.library for each in answer.citations)
+        return Reply(*wording.of_answer(answer, message.text), slots, (WRONG_INTENT,) * can_be_mended)
+
+    def _report(self, sender: Sender, question: Message) -> Reply:
+        """Only a library that the answer came from learns of it, and gets no more than the question as it was typed."""
+        cited = sender.memory.ask(question.text, asker=sender.name).citations
+        for library in (libraries := {each.library for each in cited if each.library}):
+            sender.memory.report_wrong(question.text, library)
+        note = wording.say("reported", question.text) if libraries else ""
+        return Reply("wrong_what" if sender.kind == "person" else "wrong_noted", {"note": note})
+
+    def _correct(self, sender: Sender, question: str, message: Message) -> Reply:
+        fact = f"{spelled_out(question, sender.memory.ask(question, asker=sender.name))} {message.text}"
+        sender.memory.tell(fact, sender.name, key=message.id, time=message.time)
+        return Reply("corrected", {"fact": fact}, {"found": True})  # or the assistant would pass it to a person
 
 
 class RememberAction(KnowqaAction):
@@ -203,10 +228,15 @@ class ForgetAction(KnowqaAction):
         return Reply("forgot", {"what": held[found[0]]})
 
 
-def _can_save(domain: dict[str, Any]) -> bool:
-    """Whether the assistant knows the Save button's intent. An intent with options is a mapping of one name."""
-    intents = {each if isinstance(each, str) else next(iter(each)) for each in domain.get("intents", [SAVE_INTENT])}
-    return SAVE_INTENT in intents
+def _intents(domain: dict[str, Any]) -> set[str]:
+    """A button works only if the assistant knows its intent. One with options is a mapping of one name."""
+    return {each if isinstance(each, str) else next(iter(each)) for each in domain.get("intents", [SAVE_INTENT])}
+
+
+def _may_be_an_answer(text: str) -> bool:
+    intent = intent_of(text)
+    asks = text.endswith("?") or (intent == "question" and len(text.split()) > BARE_ANSWER_WORDS)
+    return not asks and intent != "small_talk"
 
 
 def _log_failure(adding: Future[AddedDocument]) -> None:

@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from rasa_sdk import Tracker
 
-SAVE_INTENT = "remember"
+SAVE_INTENT, WRONG_INTENT = "remember", "wrong"
 
 _INTENT = re.compile(r"^/\w+(@[\d.]+)?(\{.*\})?\s*", re.DOTALL)  # Rasa's "/intent{entities}", as buttons send it
 
@@ -19,22 +19,32 @@ class Message:
     id: str | None
     metadata: Any
     time: datetime | None
+    is_wrong: bool = False  # it is a question, and Wrong was pressed under its answer
+    corrects: "Message | None" = None  # it comes right after such a press
 
-    @property
-    def save_payload(self) -> str:
+    def payload(self, intent: str) -> str:
         """Names the message and does not repeat it, since a Telegram button holds 64 bytes."""
         tag = hashlib.sha256(str(self.id).encode()).hexdigest()[:16]
-        return f'/{SAVE_INTENT}{{"knowqa_message":"{tag}"}}'
+        return f'/{intent}{{"knowqa_message":"{tag}"}}'
 
 
 def latest_message(tracker: Tracker) -> Message:
-    """After a press of Save, it is the message that was offered, if the conversation still has it."""
+    """After a press of a button, it is the message that the button names, if the conversation still has it."""
     latest, events = tracker.latest_message or {}, [each for each in tracker.events if each.get("event") == "user"]
-    typed, metadata = (latest.get("text") or "").strip(), latest.get("metadata")
-    if text := _words(typed) or next(tracker.get_latest_entity_values("text"), ""):
-        return Message(str(text), latest.get("message_id"), metadata, _time(events[-1]) if events else None)
-    earlier = (Message(_words(each.get("text")), each.get("message_id"), metadata, _time(each)) for each in events)
-    return next((each for each in earlier if each.save_payload == typed), Message("", None, metadata, None))
+    if text := _words(latest.get("text")) or next(tracker.get_latest_entity_values("text"), ""):
+        time, before = _time(events[-1]) if events else None, _named_by(events[-2], events) if events[1:] else None
+        corrects = before if before and before.is_wrong else None
+        return Message(str(text), latest.get("message_id"), latest.get("metadata"), time, corrects=corrects)
+    return _named_by(latest, events) or Message("", None, latest.get("metadata"), None)
+
+
+def _named_by(press: dict[str, Any], events: list[dict[str, Any]]) -> Message | None:
+    typed = (press.get("text") or "").strip()
+    for each in events if _INTENT.match(typed) else ():
+        message = Message(_words(each.get("text")), each.get("message_id"), press.get("metadata"), _time(each))
+        if typed in map(message.payload, (SAVE_INTENT, WRONG_INTENT)):
+            return replace(message, is_wrong=typed == message.payload(WRONG_INTENT))
+    return None
 
 
 def _words(typed: str | None) -> str:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from knowqa_actions.messages import SAVE_INTENT, WRONG_INTENT
 from knowqa_engine import Answer, Citation
 from knowqa_engine.language.detection import message_language
 from knowqa_engine.wording import CONFLICT, ELSEWHERE, NOT_SURE, Claim, Phrase, Quote, source
@@ -19,6 +20,10 @@ _TEXTS = {
     ),
     "unknown": ("I don't know. {note}", "Я не знаю. {note}"),
     "found": ("The closest passages:\n{passages}\n{note}", "Ближайшие фрагменты:\n{passages}\n{note}"),
+    "wrong_what": ("{note} What is the right answer?", "{note} Какой ответ верный?"),
+    "wrong_noted": ("Thank you. {note}", "Спасибо. {note}"),
+    "reported": ("My admin now sees the question.", "Этот вопрос теперь видит мой администратор."),
+    "corrected": ("I'll remember: {fact}", "Запомнил: {fact}"),
     "remembered": ("I'll remember that.", "Запомнил."),
     "remember_what": ("What should I remember?", "Что запомнить?"),
     "learned": ("I've read {name}. {warnings}", "Я прочитал {name}. {warnings}"),
@@ -59,7 +64,7 @@ _TEXTS = {
         "Сейчас моя память недоступна. Попробуйте чуть позже.",
     ),
 }
-_SAVE = Phrase("Save", "Сохранить")
+_LABELS = {SAVE_INTENT: Phrase("Save", "Сохранить"), WRONG_INTENT: Phrase("Wrong", "Неверно")}
 _REACHES_ADMIN = Phrase(
     "My admin sees the questions that I cannot answer.", "Вопросы без ответа видит мой администратор."
 )
@@ -95,8 +100,8 @@ def passages(found: Sequence[Citation], message: str) -> str:
     )
 
 
-def save_label(message: str) -> str:
-    return _SAVE.format(_language(message))
+def label(intent: str, message: str) -> str:
+    return _LABELS[intent].format(_language(message))
 
 
 def reaches_admin(message: str) -> str:

@@ -7,6 +7,8 @@ from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.documents.passage import Place
 
 LIBRARY_PREFIX = "library:"  # starts the memory's name of a library that is kept from a chat; people do not see it
+READ_AS = "read as: "  # starts the step of an explanation that spells out a follow-up
+BARE_ANSWER_WORDS = 2  # "Saturday" or "room 4" would be looked up, were it no reply to a question
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,12 @@ def source(citation: Citation, language: str, dated: bool = False) -> str:
 
 def found_by(answer: Answer, language: str) -> str:
     return _FOUND_BY.format(language, module=answer.answerer or answer.pipeline, confidence=answer.confidence)
+
+
+def spelled_out(question: str, answer: Answer) -> str:
+    """The question as it was understood. With the right answer after it, it is the fact that mends a wrong one."""
+    meant = next((step.removeprefix(READ_AS) for step in answer.explanation if step.startswith(READ_AS)), question)
+    return f"{meant.rstrip(' .!?？')}?"
 
 
 def day(time: datetime) -> str:

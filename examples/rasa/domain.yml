@@ -1,6 +1,6 @@
 version: "3.1"
 
-intents: [greet, remember, upload, documents, forget]
+intents: [greet, remember, wrong, upload, documents, forget]
 
 entities: [text, knowqa_message]
 

@@ -160,6 +160,32 @@ def test_save_is_not_offered_where_it_cannot_work(chat):
     assert anonymous.buttons == {}
 
 
+def press_wrong(chat, question, **message):
+    chat("answer", question, domain={"intents": ["wrong"]}, **message)
+    return chat("answer", chat.buttons["Wrong"], **message)
+
+
+def test_wrong_takes_the_right_answer_and_makes_it_stick(chat, memory):
+    memory.add_text(DRAWER, "key")
+    assert press_wrong(chat, KEY) == "What is the right answer?"
+    assert chat("answer", "in the shed") == f"I'll remember: {KEY} in the shed" and chat.slots["knowqa_found"]
+    assert "shed" in chat("answer", KEY).splitlines()[0]
+    for no_answer in ("how much does membership cost", "thanks"):
+        press_wrong(chat, KEY)
+        chat("answer", no_answer)
+    press_wrong(chat, KEY, metadata={"out_channel": "D01"})
+    assert "remember" not in chat("answer", "in the attic", metadata={"out_channel": "C01"})
+    assert len(texts(memory)) == 1
+
+
+def test_wrong_reaches_the_library_of_the_answer_from_any_sender(http, service):
+    anonymous = Chat(http, "rest")
+    assert press_wrong(anonymous, FEE) == "Thank you. My admin now sees the question."
+    assert "remember" not in anonymous("answer", "40 euros")
+    for library, wrong in (("help desk", [FEE]), ("empty", [])):
+        assert [each.text for each in service[1].memory(library).unanswered() if each.wrong] == wrong
+
+
 def test_by_default_no_channel_reaches_a_private_memory(service, memory, chat):
     chat("remember", DRAWER)
     with action_server("actions", settings=service[0]) as http:

@@ -55,6 +55,8 @@ def test_a_conversation(service, tmp_path, monkeypatch):
             file = {"name": "notes.txt", "text": "The ladder is in the garage."}
             assert say("/upload", metadata={"file": file}) == "I've read notes.txt."
             assert "garage" in say("Where is the ladder?")
+            assert say(payloads[-1]) == "What is the right answer?"
+            assert say("in the attic") == "I'll remember: Where is the ladder? in the attic"
             assert "notes.txt" in say("list documents")
             assert say("Please forget the spare key") == f"I forgot: {DRAWER}"
             assert "drawer" not in say(KEY)

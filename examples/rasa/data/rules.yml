@@ -20,6 +20,9 @@ rules:
   - rule: Remember a fact
     steps: [{intent: remember}, {action: action_knowqa_remember}]
 
+  - rule: Take a press of Wrong
+    steps: [{intent: wrong}, {action: action_knowqa_answer}]
+
   - rule: Learn a file
     steps: [{intent: upload}, {action: action_knowqa_upload}]
 

@@ -2,17 +2,19 @@
 
 import codecs
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO
+from itertools import chain, groupby
 from typing import Annotated, Literal, Self
 
 import sqlalchemy as sa
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError, model_validator
+from pydantic_core import to_json
 
 from knowqa_engine import limits, zones
 from knowqa_engine.documents.passage import Passage
 from knowqa_engine.errors import InvalidInput
+from knowqa_engine.pacing import paced
 from knowqa_engine.store import documents, episodes, memories, messages, tables
 from knowqa_engine.store.memories import MemoryState
 
@@ -20,6 +22,12 @@ Name = Annotated[str, Field(max_length=limits.MAX_NAME_CHARS, pattern=r"^[^\x00]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
 _START = re.compile(rb'(?:\xef\xbb\xbf)?\s*{\s*"knowqa_archive"\s*:')
+
+
+def _filled(passage: Passage) -> Passage:
+    """Other threads can run between these calls. With none, Pydantic would stop them all for a whole file."""
+    limits.filled(passage.text, "passage", len(passage.text))
+    return passage
 
 
 class _Upload(BaseModel):
@@ -58,7 +66,7 @@ class _Document(BaseModel):
     pages: Count | None
     time: AwareDatetime
     uploads: Annotated[list[_Upload], Field(min_length=1)]
-    passages: tuple[Passage, ...] = ()
+    passages: tuple[Annotated[Passage, AfterValidator(_filled)], ...] = ()
     chat: Annotated[str, Field(pattern=r"^[^\x00]*$")] | None = None
     gaps: list[int] | None = None
     warnings: list[str] | None = None
@@ -79,21 +87,36 @@ class Archive(BaseModel):
 
 
 def export(connection: sa.Connection, name: str) -> bytes:
-    query = episodes.EPISODES.where(tables.episodes.c.memory_id == memories.id_of(name))
-    groups = defaultdict(list)
-    for row in connection.execute(query.order_by(tables.episodes.c.id)):
-        groups[row.document_id or -row.id].append(row)
-    said = (row for rows in groups.values() for row in rows if row.document_id is None or row.speaker)
-    numbers = {row.id: number for number, row in enumerate(said, 1)}
-    items = [
-        _document(connection, rows, numbers)
-        if rows[0].document_id
-        else _Fact(kind="fact", **_message(rows[0], numbers))
-        for rows in groups.values()
-    ]
+    """Written a row at a time, each on a line: as objects, a large table would take a gigabyte."""
+    id = tables.episodes.c.id
+    own = episodes.EPISODES.where(tables.episodes.c.memory_id == memories.id_of(name)).order_by(id)
+    said: dict[int, list[int]] = {}  # the messages of each document, and of each fact under its negative id
+    for row in connection.execute(own.with_only_columns(id, tables.episodes.c.document_id, episodes.IS_MESSAGE)):
+        said.setdefault(row.document_id or -row.id, []).extend([row.id] if row[2] else [])
+    numbers = {id: number for number, id in enumerate(chain(*said.values()), 1)}
+    facts = iter(connection.execute(own.where(episodes.IS_FACT)))
+    items = (
+        _document(connection, item, own.where(tables.episodes.c.document_id == item), numbers)
+        if item > 0
+        else [_json(_Fact(kind="fact", **_message(next(facts), numbers)))]
+        for item in said
+    )
     libraries = sorted(memory.name for memory in memories.visible(connection, name) if memory.name != name)
-    archive = Archive(knowqa_archive=2, timezone=memories.zone(connection, name).key, libraries=libraries, items=items)
-    return archive.model_dump_json(indent=1, exclude_defaults=True).encode()
+    head = Archive.model_construct(knowqa_archive=2, timezone=memories.zone(connection, name).key, libraries=libraries)
+    (file := BytesIO()).writelines(_with_list(head, "items", items))
+    return file.getvalue()
+
+
+def _json(model: BaseModel) -> bytes:
+    return model.model_dump_json(exclude_defaults=True).encode()
+
+
+def _with_list(head: BaseModel, field: str, entries: Iterable[Iterable[bytes]]) -> Iterator[bytes]:
+    yield b'%s,"%s":[' % (_json(head).removesuffix(b"}"), field.encode())
+    for number, entry in enumerate(paced(entries)):
+        yield b",\n" if number else b"\n"
+        yield from entry
+    yield b"]}"
 
 
 def _message(row: sa.Row, numbers: dict[int, int]) -> dict:
@@ -101,17 +124,14 @@ def _message(row: sa.Row, numbers: dict[int, int]) -> dict:
     return row._asdict() | {"number": numbers[row.id], "reply_to": numbers.get(row.reply_to), "lenders": lenders}
 
 
-def _document(connection: sa.Connection, rows: list[sa.Row], numbers: dict[int, int]) -> _Document:
-    id = rows[0].document_id
+def _document(connection: sa.Connection, id: int, its_rows: sa.Select, numbers: dict[int, int]) -> Iterator[bytes]:
     document = connection.execute(sa.select(tables.documents).filter_by(id=id)).one()
-    return _Document(
-        kind="document",
-        time=document.added_at,
-        uploads=[_Upload(name=each.name, uploader=each.uploader) for each in documents.uploads_of(connection, id)],
-        passages=tuple(episodes.episode_of(row).passage for row in rows if not row.speaker),
-        messages=[_Imported(**_message(row, numbers)) for row in rows if row.speaker],
-        **document._asdict(),
-    )
+    uploads = [_Upload(name=each.name, uploader=each.uploader) for each in documents.uploads_of(connection, id)]
+    head = _Document.model_construct(kind="document", time=document.added_at, uploads=uploads, **document._asdict())
+    rows = connection.execute(its_rows).yield_per(episodes.FETCHED_ROWS)
+    if document.chat is not None:
+        return _with_list(head, "messages", ([_json(_Imported(**_message(row, numbers)))] for row in rows))
+    return _with_list(head, "passages", ([to_json({"text": row.text} | row.layout)] for row in rows))
 
 
 def is_archive(data: bytes) -> bool:
@@ -168,8 +188,6 @@ def _restore_messages(
 
 
 def _restore_document(connection: sa.Connection, memory: MemoryState, item: _Document) -> int:
-    for passage in item.passages:
-        limits.filled(passage.text, "passage", len(passage.text))
     time, columns = (
         zones.checked(item.time, memory.zone),
         item.model_dump(include={"digest", "reader", "pages", "chat", "gaps", "warnings"}),

@@ -17,7 +17,7 @@ from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import documents, episodes, in_batches
 from knowqa_engine.zones import in_zone
 
-_FETCHED_ROWS = 1000
+FETCHED_ROWS = 1000
 _PASSAGE = TypeAdapter(Passage)
 IS_FACT = episodes.c.document_id.is_(None)
 IS_IMPORTED = ~IS_FACT & episodes.c.speaker.is_not(None)  # a message of a chat history
@@ -81,8 +81,8 @@ _WRITTEN_SINCE = EPISODES.where(
 
 
 def written_since(connection: sa.Connection, memory: MemoryState, revision: int) -> list[Episode]:
-    rows = connection.execute(_WRITTEN_SINCE, {"memory": memory.id, "revision": revision}).yield_per(_FETCHED_ROWS)
-    shared = lru_cache(_FETCHED_ROWS, typed=True)(lambda value: value)
+    rows = connection.execute(_WRITTEN_SINCE, {"memory": memory.id, "revision": revision}).yield_per(FETCHED_ROWS)
+    shared = lru_cache(FETCHED_ROWS, typed=True)(lambda value: value)
     return sorted((episode_of(row, memory.zone, shared) for row in rows), key=lambda episode: episode.id)
 
 

@@ -76,7 +76,13 @@ def said_by(connection: sa.Connection, memory: MemoryState, speaker: str, author
 
 
 def rewrite(connection: sa.Connection, memory: MemoryState, fact: Fact, text: str) -> None:
-    followers = [row.id for row, _ in _followers(connection, memory, None, {fact.id})]
+    """A pronoun that stood for someone in the old words may stand for someone in the new, and for nobody else."""
+    followers = {row.id: row.lenders or [] for row, _ in _followers(connection, memory, None, {fact.id})}
+    borrowers: dict[int, list[int]] = {}
+    for id, lenders in followers.items():
+        if any(each == fact.id or each in borrowers for each in lenders):
+            borrowers[id] = lenders
+    settle(connection, borrowers)
     derived.unlearn(connection, memory, [fact.id, *followers])
     vectors.drop(connection, memory, fact.id)
     connection.execute(episodes.update().filter_by(id=fact.id).values(text=text, revision=memory.revision))

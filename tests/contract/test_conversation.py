@@ -102,6 +102,15 @@ def test_a_pronoun_does_not_pass_to_someone_else_when_its_person_is_forgotten(me
     assert who_is_allergic(memory) == who_is_allergic(copy) == []
 
 
+def test_a_pronoun_does_not_pass_to_someone_else_when_its_person_is_edited_away(memory):
+    memory.tell("Olga is our accountant.")
+    maria = memory.tell("Maria is the new intern.")
+    memory.tell("She is allergic to peanuts.")
+    for text, allergic in (("The printer is broken.", []), ("Maria is the new designer.", ["Maria"])):
+        memory.correct(maria.id, text)
+        assert who_is_allergic(memory) == allergic
+
+
 def test_a_pronoun_keeps_its_person_when_other_facts_are_forgotten(memory, new_memory):
     olga, _ = memory.tell("Olga is our accountant."), memory.tell("Maria is the new intern.")
     printer = memory.tell("The printer is broken.")

@@ -11,6 +11,7 @@ from aiolimiter import AsyncLimiter
 
 from bot.settings import BotSettings
 from knowqa_engine import Chat, Engine
+from knowqa_engine.records import Admission
 from knowqa_engine.store.telegram import TelegramStore
 
 PREFIX = "telegram:"
@@ -70,22 +71,38 @@ class Access:
 
     def meet(self, chat_id: int, title: str) -> Chat:
         """A new chat is saved undecided, even if a setting lets it in: taking the setting back then closes it."""
-        if not (chat := self.find(chat_id)):
-            self._engine.save_chat(chat := Chat(f"{PREFIX}{chat_id}", title, "requested", f"{PREFIX}{chat_id}"))
-        elif chat.title != title:
-            self._engine.rename_chat(chat.id, title)
-        return replace(chat, title=title)
+        if known := self.find(chat_id):
+            return self.describe(known, title)
+        chat = Chat(f"{PREFIX}{chat_id}", title, "requested", f"{PREFIX}{chat_id}")
+        self._engine.save_chat(chat := replace(chat, admitted_as=self._admission(chat)))
+        return chat
+
+    def describe(self, chat: Chat, title: str | None = None) -> Chat:
+        """Tells the admin page, which cannot see the bot's settings, what they make of a chat."""
+        current = replace(chat, title=title or chat.title, admitted_as=self._admission(chat))
+        if current != chat:
+            self._engine.describe_chat(chat.id, current.title, current.admitted_as)
+        return current
+
+    def describe_all(self) -> None:
+        for chat in self.chats():
+            self.describe(chat)
 
     def standing(self, chat: Chat) -> Standing:
-        if telegram_id(chat) in self.admins():  # a remote engine does not know them, and lets them be denied
-            return "member"
-        if chat.access == "denied":
+        admitted_as = self._admission(chat)
+        if chat.access == "denied" and admitted_as != "admin":
             return "stranger"
-        # The memory's name has the id from before an upgrade to a supergroup.
-        listed = any(f"{PREFIX}{id}" in (chat.id, chat.memory) for id in self._settings.allowed_chats)
-        if chat.access == "approved" or listed:
+        if chat.access == "approved" or admitted_as in ("admin", "listed"):
             return "member"
-        return "guest" if self._settings.open else "stranger"
+        return "guest" if admitted_as else "stranger"
+
+    def _admission(self, chat: Chat) -> Admission | None:
+        if telegram_id(chat) in self.admins():
+            return "admin"
+        # The memory's name has the id from before an upgrade to a supergroup.
+        if any(f"{PREFIX}{id}" in (chat.id, chat.memory) for id in self._settings.allowed_chats):
+            return "listed"
+        return "guest" if self._settings.open else None
 
     def decide(self, chat: Chat, approved: bool) -> None:
         """Whoever approves a chat here tells it so."""

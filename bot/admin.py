@@ -62,8 +62,7 @@ async def _decide(turn: Turn, chat_id: int, approved: bool, language: str) -> Ch
         raise Declined(w.ADMIN_STAYS)
     # The group may have become a supergroup since the button was made.
     chat = next((each for each in await to_thread(access.chats) if each.memory == asked.memory), asked)
-    for each in {asked, chat}:
-        await to_thread(access.decide, each, approved)
+    await to_thread(access.decide, asked, approved)
     if approved and chat.access != "approved":
         await welcome.let_in(turn.services, chat, language)
     return chat

@@ -84,10 +84,10 @@ async def _run(services: Services) -> None:
     bot = services.bot
     await _register_menu(bot)
     try:
+        await asyncio.to_thread(services.access.describe_all)
         await asyncio.to_thread(services.engine.warm_up)
     except OUTAGES as error:
         log.warning("%s", error)
-    services.store.put("admins", " ".join(map(str, services.settings.admins)))  # the admin page refuses to deny them
     if code := services.access.claim_code():
         link = f"https://t.me/{bot.username}?start={code}"
         print(f"This bot has no owner yet. Open {link} or send it: /claim {code}", flush=True)

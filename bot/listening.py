@@ -30,6 +30,7 @@ async def optout_command(turn: Turn, _: str) -> None:
     """Deleting takes a second step, since a tap on the command in the announcement sends it."""
     _require_group(turn)
     await to_thread(turn.services.access.opt_out, turn.memory.name, turn.sender.id, True)
+    await to_thread(turn.memory.opt_out, turn.sender.author, turn.sender.name)
     text = turn.reply.word(w.OPTED_OUT, name=turn.name, bot=turn.services.bot.username)
     await turn.reply.send(text, [[turn.button(w.FORGET_MINE, "mine")]])
 
@@ -37,6 +38,7 @@ async def optout_command(turn: Turn, _: str) -> None:
 async def optin_command(turn: Turn, _: str) -> None:
     _require_group(turn)
     await to_thread(turn.services.access.opt_out, turn.memory.name, turn.sender.id, False)
+    await to_thread(turn.memory.opt_in, turn.sender.author)
     await turn.reply.say(w.OPTED_IN, name=turn.name)
 
 

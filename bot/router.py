@@ -139,7 +139,7 @@ class Router:
             return
         if message and message.new_chat_title:
             if known := await to_thread(services.access.find, message.chat_id):
-                await to_thread(services.engine.rename_chat, known.id, message.new_chat_title)
+                await to_thread(services.access.describe, known, message.new_chat_title)
             return
         if update.my_chat_member:
             if not _is_joining(update):

@@ -46,7 +46,7 @@ async def claim(services: Services, reply: Reply, chat: Chat, code: str) -> bool
     if reply.chat_id < 0 or not await to_thread(services.access.claim, reply.chat_id, code):
         return False
     await to_thread(services.store.put, OWNER_LANGUAGE, reply.language)
-    await to_thread(services.access.decide, chat, True)
+    await to_thread(services.access.decide, await to_thread(services.access.describe, chat), True)
     await reply.send(f"{reply.word(w.CLAIMED)}\n\n{reply.word(w.INTRO)}")
     return True
 

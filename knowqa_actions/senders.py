@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import Any, Literal
 from urllib.parse import quote
 
-from knowqa_actions.settings import PREFIX, ActionSettings
+from knowqa_actions.settings import ActionSettings
 from knowqa_engine import Engine, Memory
+from knowqa_engine.libraries import RASA_PREFIX
 
 SPEAKER = "User"  # a private memory has one speaker, and a sender's id would read badly in an answer
 # Their sender is one person in every room. Only Google Chat's stock connector tells an action which room it is.
@@ -40,10 +41,10 @@ class Senders:
             if room is not None:
                 place = "/".join(quote(part, safe="") for part in (channel, room) if part)
                 is_group = channel == "webexteams" or (channel == "telegram" and str(sender_id).startswith("-"))
-                return Sender(self._prepared(f"{PREFIX}{place}:{sender_id}"), "group" if is_group else "person")
+                return Sender(self._prepared(f"{RASA_PREFIX}{place}:{sender_id}"), "group" if is_group else "person")
         # Named after the libraries, so that assistants with different ones can share an engine.
         digest = hashlib.sha256(repr(sorted(self.settings.rasa_libraries)).encode()).hexdigest()[:12]
-        return Sender(self._prepared(f"{PREFIX}anonymous-{digest}"), "anonymous")
+        return Sender(self._prepared(f"{RASA_PREFIX}anonymous-{digest}"), "anonymous")
 
     def _prepare(self, name: str) -> Memory:
         """Makes the memory's libraries those of the setting, so that dropping one there revokes it."""

@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, field_validator
 from pydantic_settings import NoDecode
 
+from knowqa_engine.libraries import RASA_PREFIX
 from knowqa_engine.settings import EnvironmentSettings
 
-PREFIX = "rasa:"  # of every memory that the actions name
 RASA_WAITS_SECONDS = 300  # for an action's reply
 
 
@@ -27,6 +27,6 @@ class ActionSettings(EnvironmentSettings):
     @field_validator("rasa_libraries")
     @classmethod
     def _not_private(cls, names: frozenset[str]) -> frozenset[str]:
-        if any(name.startswith(PREFIX) for name in names):
-            raise ValueError(f"a name that starts with {PREFIX!r} is a sender's private memory, not a library")
+        if any(name.startswith(RASA_PREFIX) for name in names):
+            raise ValueError(f"a name that starts with {RASA_PREFIX!r} is a sender's private memory, not a library")
         return names

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar, Protocol, Self
 
 from knowqa_engine.memory import Memory
-from knowqa_engine.records import Chat
+from knowqa_engine.records import Admission, Chat
 
 if TYPE_CHECKING:
     from knowqa_engine.knowledgebot.triplet import Triplet
@@ -52,7 +52,7 @@ class Engine(ABC):
     def save_chat(self, chat: Chat) -> None: ...
 
     @abstractmethod
-    def rename_chat(self, id: str, title: str) -> None:
+    def describe_chat(self, id: str, title: str, admitted_as: Admission | None) -> None:
         """Unlike `save_chat`, it cannot undo a decision that was made meanwhile."""
 
     @abstractmethod

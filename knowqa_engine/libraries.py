@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from knowqa_engine.wording import LIBRARY_PREFIX
 
+RASA_PREFIX = "rasa:"  # of its senders' memories, which are private though no chat is saved for them
+
 
 def short_name(memory: str) -> str:
     return memory.removeprefix(LIBRARY_PREFIX)

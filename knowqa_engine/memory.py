@@ -110,6 +110,14 @@ class Memory(ABC):
         """
 
     @abstractmethod
+    def opt_out(self, author: str, speaker: str) -> None:
+        """Leaves this author's messages out of later chat exports. Where those name no author, `speaker` does."""
+
+    @abstractmethod
+    def opt_in(self, author: str) -> None:
+        """Takes back `opt_out`."""
+
+    @abstractmethod
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
         """Removes a document by name or id. It stays under its other names, and with `uploader` for the others."""
 

@@ -47,6 +47,7 @@ class Fact:
 
 
 Access = Literal["requested", "approved", "denied"]
+Admission = Literal["admin", "listed", "guest"]
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Chat:
     title: str
     access: Access
     memory: str  # its memory's name, which outlives a change of id
+    admitted_as: Admission | None = None  # by the front end's settings, with no approval; an admin cannot be denied
 
 
 @dataclass(frozen=True)

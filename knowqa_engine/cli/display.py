@@ -125,6 +125,8 @@ def say_found(found: list[Citation]) -> None:
 def say_added(document: AddedDocument) -> None:
     size = f"{document.messages:,} new message{'s' * (document.messages > 1)}" if document.messages else _size(document)
     say(f"{'Already had' if document.already_stored else 'Learned'} {document.name} ({size}).")
+    if document.replaced:
+        say(f"Earlier versions replaced: {document.replaced}.", err=True)
     if document.earlier_versions:
         say("An earlier version is kept too. Add it with --replace to drop that one.", err=True)
     for warning in document.warnings:

@@ -4,6 +4,7 @@ import codecs
 import re
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import tzinfo
 from io import BytesIO
@@ -11,18 +12,19 @@ from io import BytesIO
 from knowqa_engine.documents.limits import MAX_FILE_BYTES, Refusal, require_megabytes_within
 from knowqa_engine.errors import UnreadableDocument
 from knowqa_engine.history import telegram, whatsapp
-from knowqa_engine.history.chat import History, Said
+from knowqa_engine.history.chat import History, Said, without
 
 __all__ = ["History", "Said", "read_history"]
 
 _ZIPPED_CHAT = re.compile(r"(?:[^/]+/)?(?:_chat\.txt|result\.json|(?!\._)[^/]*WhatsApp[^/]*\.txt)")
 
 
-def read_history(data: bytes, name: str, zone: tzinfo) -> History | None:
+def read_history(data: bytes, name: str, zone: tzinfo, opted_out: Mapping[str, str] = {}) -> History | None:
     """None if the file is no chat export. Times that it gives without a zone are in this one."""
     try:
         require_megabytes_within(len(data), MAX_FILE_BYTES)
-        return _unzipped(data, zone) if data.startswith(b"PK\x03\x04") else _read(data, name, zone)
+        history = _unzipped(data, zone) if data.startswith(b"PK\x03\x04") else _read(data, name, zone)
+        return without(history, opted_out) if history and opted_out else history
     except Refusal as refusal:
         raise UnreadableDocument(f"Cannot read {name}: {refusal}") from None
 

@@ -12,13 +12,12 @@ import ijson
 from knowqa_engine import zones
 from knowqa_engine.documents.limits import Refusal
 from knowqa_engine.errors import InvalidInput
-from knowqa_engine.history.chat import History, Said, tidied
+from knowqa_engine.history.chat import ELSEWHERE, History, Said, tidied
 
 _ACCOUNT = re.compile(rb'\s*\{\s*"about":\s*"[^"]*Telegram')
 _MESSAGES = re.compile(rb'"messages"\s*:\s*\[')
 _PEER = re.compile(r"(user|chat|channel)?(\d{1,20})")
 _CHANNEL_IDS = -(10**12)  # the Bot API counts channels and supergroups down from here
-_ELSEWHERE = -1
 
 
 def read(data: bytes, zone: tzinfo) -> History | None:
@@ -51,7 +50,7 @@ def _messages(data: bytes, zone: tzinfo) -> Iterator[Said]:
         if item["type"] != "message":
             topics.add(item["id"])  # each message of a topic looks like a reply to the notice that opened it
             continue
-        target = _ELSEWHERE if "reply_to_peer_id" in item else item.get("reply_to_message_id")
+        target = ELSEWHERE if "reply_to_peer_id" in item else item.get("reply_to_message_id")
         yield Said(
             _text(item.get("text") or item.get("text_entities", "")),
             item.get("forwarded_from" if "forwarded_from" in item else "from") or "Deleted Account",
@@ -60,6 +59,7 @@ def _messages(data: bytes, zone: tzinfo) -> Iterator[Said]:
             int(item["id"]),
             None if target is None or target in topics else int(target),
             _time(item, "edited", zone) if item.get("edited") else None,
+            "forwarded_from" in item,
         )
 
 

@@ -17,6 +17,7 @@ from knowqa_engine.local.index_cache import IndexCache, MemoryIndex
 from knowqa_engine.store import memories, questions
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.memories import MemoryState
+from knowqa_engine.wording import READ_AS
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
@@ -106,8 +107,13 @@ def ask(engine: "LocalEngine", memory: str, question: str, pipeline: Pipeline, a
     understood = [answering.understand(each, asker) for each in readings or [question]]
     meant, answer = follow_up.likeliest(question, ((each, answering.answer(each, pipeline)) for each in understood))
     if meant.text != question:
-        answer = replace(answer, explanation=(f"read as: {meant.text}", *answer.explanation))
-    failed = _known_terms(question, memory, answering.visible) if answer.text is None else {}
+        answer = replace(answer, explanation=(READ_AS + meant.text, *answer.explanation))
+    failed: dict[int, list[str]] = {}
+    if answer.text is None:
+        with engine.database.read() as connection:  # an empty library has no index, and needs its questions most
+            empty = [each for each in memories.visible(connection, memory) if each.name != memory and not each.chars]
+        states += empty
+        failed = {each.id: [] for each in empty} | _known_terms(question, memory, answering.visible)
     if failed or (asker and states):
         spelled_out = meant.text if readings else question
         engine.notes.keep(Note(memory, asker, question, spelled_out, answer.text or "", now, states, failed))

@@ -15,7 +15,7 @@ from knowqa_engine.local.consolidation import Consolidation
 from knowqa_engine.local.index_cache import IndexCache
 from knowqa_engine.local.memory import LocalMemory
 from knowqa_engine.models.registry import Models
-from knowqa_engine.records import Chat
+from knowqa_engine.records import Admission, Chat
 from knowqa_engine.settings import Settings
 from knowqa_engine.store import chats, memories
 from knowqa_engine.store.database import Database
@@ -84,13 +84,13 @@ class LocalEngine(Engine):
 
     def save_chat(self, chat: Chat) -> None:
         for what, text in vars(chat).items():
-            limits.checked(text, f"chat's {what}")
+            limits.optional(text, f"chat's {what}")
         with self.database.write() as connection:
             chats.save(connection, chat)
 
-    def rename_chat(self, id: str, title: str) -> None:
+    def describe_chat(self, id: str, title: str, admitted_as: Admission | None) -> None:
         with self.database.write() as connection:
-            chats.rename(connection, limits.checked(id, "chat's id"), limits.checked(title, "chat's title"))
+            chats.describe(connection, limits.checked(id, "chat's id"), limits.checked(title, "title"), admitted_as)
 
     def warm_up(self) -> None:
         preloading.warm_up(self.models)

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import replace as changed
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, get_args
-from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
@@ -57,7 +56,9 @@ class LocalMemory(Memory):
             )
 
         def read() -> Contents | History:
-            return read_history(data, name, ZoneInfo(self.timezone())) or read_file(data, name, progress)
+            with self._database.read() as connection:
+                zone, opted_out = memories.zone(connection, self.name), histories.opted_out(connection, self.name)
+            return read_history(data, name, zone, opted_out) or read_file(data, name, progress)
 
         return self._add(data, read, name, uploader, replace, instead_of)
 
@@ -155,6 +156,15 @@ class LocalMemory(Memory):
             messages.delete(connection, memory, ids := messages.said_by(connection, memory, speaker, author))
         self._background.schedule(self.name)
         return len(ids)
+
+    def opt_out(self, author: str, speaker: str) -> None:
+        author, speaker = limits.filled(author, "author"), limits.filled(speaker, "speaker")
+        with self._database.write() as connection:
+            histories.opt_out(connection, memories.lock(connection, self.name), author, speaker)
+
+    def opt_in(self, author: str) -> None:
+        with self._database.write() as connection:
+            histories.opt_in(connection, self.name, limits.filled(author, "author"))
 
     def remove(self, document: str | int, *, uploader: str | None = None) -> None:
         matching = {} if uploader is None else {"uploader": limits.checked(uploader, "uploader")}

@@ -131,7 +131,7 @@ def router(engine: LocalEngine, access: Access, lanes: Lanes) -> APIRouter:
                 episodes=episodes,
                 libraries=memory.libraries(),
                 readers=Page([each for each in known.values() if each.name in attached], readers, FEW_ROWS),
-                others=[each for each in known.values() if not each.is_library and each.name not in attached],
+                others=[each for each in known.values() if each.takes_libraries and each.name not in attached],
                 gaps=memory.unanswered(),
                 pipelines=get_args(Pipeline),
             )

@@ -9,12 +9,12 @@ import sqlalchemy as sa
 from knowqa_engine.errors import InvalidInput, NotFound
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.records import AddedDocument
-from knowqa_engine.store import documents, messages, service
+from knowqa_engine.store import documents, memories, messages, service
 from knowqa_engine.store.database import in_next_write
 
 WRITES = set(
     "add_bytes add_text tell correct forget forget_speaker remove clear attach detach restore save_chat "
-    "rename_chat supply dismiss report_wrong remove_library".split()
+    "describe_chat supply dismiss report_wrong add_library remove_library set_timezone opt_out opt_in".split()
 )
 
 
@@ -58,6 +58,10 @@ def _earlier_result(connection: sa.Connection, operation: str, memory: str, argu
         case "add_bytes" | "add_text":
             stored = documents.find(connection, memory, digest=_digest(arguments.get("data") or arguments["text"]))
             found = [AddedDocument(**vars(each), already_stored=True, earlier_versions=()) for each in stored]
+        case "add_library":  # one that is still there is found without a write
+            found = []
+        case "set_timezone":
+            return memories.zone(connection, memory).key
         case "forget_speaker":
             return 0
         case _:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from knowqa_engine.libraries import short_name
+from knowqa_engine.libraries import RASA_PREFIX, short_name
 from knowqa_engine.records import Chat, Episode
 from knowqa_engine.store import chats
 from knowqa_engine.store.episodes import EPISODES, IS_FACT, episode_of
@@ -24,8 +24,21 @@ class Summary:
     libraries: int = 0
 
     @property
+    def standing(self) -> str | None:
+        if not (chat := self.chat):
+            return None
+        if chat.admitted_as == "admin" or chat.access == "requested":
+            return chat.admitted_as or "waiting"
+        return chat.access
+
+    @property
     def is_waiting(self) -> bool:
-        return bool(self.chat and self.chat.access == "requested")
+        return self.standing == "waiting"
+
+    @property
+    def takes_libraries(self) -> bool:
+        """The action server gives Rasa's senders the libraries of its setting, and takes any other away."""
+        return not (self.is_library or self.name.startswith(RASA_PREFIX))
 
     @property
     def title(self) -> str:

@@ -10,7 +10,7 @@ from knowqa_engine.pacing import paced
 from knowqa_engine.store import memories, messages
 from knowqa_engine.store.episodes import Packed
 from knowqa_engine.store.memories import MemoryState
-from knowqa_engine.store.tables import documents, episodes
+from knowqa_engine.store.tables import documents, episodes, optouts
 
 
 def states(connection: sa.Connection, memory: str) -> Sequence[sa.Row]:
@@ -32,6 +32,21 @@ def stored(connection: sa.Connection, memory: str) -> Iterator[Stored]:
         yield Stored(history.id, history.chat, [Said(*row) for row in paced(rows)], set(history.gaps or ()))
 
 
+def opt_out(connection: sa.Connection, memory: MemoryState, author: str, speaker: str) -> None:
+    opt_in(connection, memory.name, author)
+    connection.execute(optouts.insert().values(memory_id=memory.id, author=author, speaker=speaker))
+
+
+def opt_in(connection: sa.Connection, memory: str, author: str) -> None:
+    connection.execute(optouts.delete().filter_by(memory_id=memories.id_of(memory), author=author))
+
+
+def opted_out(connection: sa.Connection, memory: str) -> dict[str, str]:
+    """Each author's name."""
+    rows = connection.execute(sa.select(optouts).filter_by(memory_id=memories.id_of(memory)))
+    return {row.author: row.speaker for row in rows}
+
+
 def packed(addition: Addition) -> list[Packed]:
     """A reply to what is left out, such as a photo, must not be read as one to the message before."""
     held = {None, *addition.known, *(each.number for each in addition.messages)}
@@ -47,3 +62,4 @@ def extend(
     new = list(zip(addition.messages, messages.insert(connection, memory, rows, document_id), strict=True))
     ids = addition.known | {each.number: id for each, id in new if each.number is not None}
     messages.link(connection, {id: ids[each.reply_to] for each, id in new if each.reply_to in ids})
+    messages.settle(connection, {id: [] for (_, id), row in zip(new, rows, strict=True) if row.after_gap})

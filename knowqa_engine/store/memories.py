@@ -8,12 +8,17 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
+from knowqa_engine.libraries import RASA_PREFIX
 from knowqa_engine.store.tables import attachments, chats, documents, episodes, memories
 from knowqa_engine.wording import LIBRARY_PREFIX
 
-_HAS_PREFIX = sa.func.substr(memories.c.name, 1, len(LIBRARY_PREFIX)) == LIBRARY_PREFIX
-_IS_A_CHATS = memories.c.name.in_(sa.select(chats.c.memory))
-IS_LIBRARY = (memories.c.is_library | (_HAS_PREFIX & (memories.c.chars > 0))) & ~_IS_A_CHATS
+
+def _starts(prefix: str) -> sa.ColumnElement[bool]:
+    return sa.func.substr(memories.c.name, 1, len(prefix)) == prefix  # SQLite's LIKE ignores case
+
+
+_IS_A_CHATS = memories.c.name.in_(sa.select(chats.c.memory)) | _starts(RASA_PREFIX)
+IS_LIBRARY = (memories.c.is_library | (_starts(LIBRARY_PREFIX) & (memories.c.chars > 0))) & ~_IS_A_CHATS
 
 
 @dataclass(frozen=True)

@@ -142,6 +142,15 @@ chats = sa.Table(
     sa.Column("title", sa.Text, nullable=False),
     sa.Column("access", sa.Text, nullable=False),
     sa.Column("memory", sa.Text, nullable=False),
+    sa.Column("admitted_as", sa.Text),
+)
+
+optouts = sa.Table(
+    "optouts",
+    metadata,
+    reference("memory_id", "memories", primary_key=True),
+    sa.Column("author", sa.Text, primary_key=True),
+    sa.Column("speaker", sa.Text, nullable=False),
 )
 
 last_questions = sa.Table(

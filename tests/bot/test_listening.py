@@ -5,6 +5,8 @@ from tests.bot.conftest import ANNA, BORIS, GROUP
 from tests.bot.people import group_chat
 from tests.bot.running import wait_until
 from tests.bot.server import BOT
+from tests.history.exports import message as said
+from tests.history.exports import telegram
 
 KEY = "The spare key is in the blue drawer."
 SECRET = "My secret is marzipan."
@@ -85,6 +87,9 @@ def test_nobody_stores_the_words_of_a_member_who_opted_out(world, members):
         assert "asked me not to" in anna.say("/learn", reply_to=message).text
     anna.say("/remember Saturday", reply_to=boris.write("When is the marzipan party?"))
     boris.say(f"/remember {KEY}")
+    export = telegram(said(1, "Anna", KEY), said(2, "Ben", SECRET, from_id=f"user{BORIS['id']}"))
+    assert "opted out: 1" in anna.send("result.json", export, caption="/learn").text
+    assert b"marzipan" not in anna.memory.export()
     boris.say("/optin")
     boris.write("The van is red.")
     assert world.news() == [] and anna.told() == ["Saturday", KEY, "The van is red."]

@@ -89,3 +89,25 @@ def test_a_broken_export_stores_nothing(memory):
     with pytest.raises(UnreadableDocument, match=r"result\.json: .*cut short"):
         memory.add_bytes(telegram(*CHAT)[:-40], "result.json")
     assert names(memory) == []
+
+
+def test_an_export_loses_the_words_of_a_member_who_opted_out(backend, memory, new_memory):
+    memory.opt_out("telegram:12", "Benedict")  # the exporter's phone calls him Ben
+    memory.clear()
+    chat = [
+        message(1, "Anna", "Olga is our accountant."),
+        message(2, "Ben", "Philippa is the new intern."),
+        message(3, "Anna", "She is allergic to peanuts."),
+        message(4, "Anna", "Philippa has my van.", forwarded_from="Ben"),
+        message(5, "Ольга", DRAWER) | {"from": "Ben"},  # a namesake
+    ]
+    added = memory.add_bytes(telegram(*chat), "result.json")
+    assert added.messages == 3 and added.warnings[0].endswith("opted out: 2.")
+    assert memory.add_bytes(android(["Benedict: Philippa left.", f"Anna: {SHED}"]), "WhatsApp.txt").messages == 1
+    with pytest.raises(UnreadableDocument, match="opted out"):
+        memory.add_bytes(telegram(chat[1]), "result.json")
+    memory.consolidate()
+    assert not backend.holds("Philippa") and "Olga" not in (memory.ask("Who is allergic to peanuts?").text or "")
+    memory.opt_in("telegram:12")
+    for each in (memory, new_memory()):
+        assert each.add_bytes(telegram(message(9, "Ben", SHED)), "result.json").messages == 1

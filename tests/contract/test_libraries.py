@@ -1,5 +1,7 @@
 """What an admin does: keeps libraries, replaces anyone's files, and works through questions."""
 
+from dataclasses import replace
+
 import pytest
 
 from knowqa_engine import Chat, InvalidInput, NotFound, UnreadableDocument
@@ -23,10 +25,22 @@ def test_a_chats_memory_is_never_offered_as_a_library(engine, memory, new_memory
     for name in (memory.name, "telegram:1", " ", "library:"):
         with pytest.raises(InvalidInput):
             engine.add_library(name)
-    new_memory().attach(memory.name)
-    assert memory.name not in engine.all_libraries()
-    engine.rename_chat(memory.name, "New")
-    assert engine.chats(memory.name) == [Chat(memory.name, "New", "approved", memory.name)]
+    for private in (memory.name, "rasa:slack:U1"):
+        new_memory().attach(private)
+        assert private not in engine.all_libraries()
+
+
+def test_an_admins_chat_cannot_be_denied_and_a_decision_follows_an_upgrade(engine, memory):
+    chat, upgraded = Chat(memory.name, "Old", "requested", memory.name), f"{memory.name} upgraded"
+    for id in (chat.id, upgraded):
+        engine.save_chat(replace(chat, id=id))
+    for access in ("denied", "approved"):
+        engine.save_chat(replace(chat, access=access))
+        assert engine.chats(upgraded)[0].access == access
+    engine.describe_chat(chat.id, "New", "admin")
+    with pytest.raises(InvalidInput, match="locked out"):
+        engine.save_chat(replace(chat, access="denied"))
+    assert engine.chats(chat.id) == [Chat(chat.id, "New", "approved", chat.id, "admin")]
 
 
 def test_only_replacing_all_takes_another_persons_version(memory):
@@ -79,3 +93,10 @@ def test_a_wrong_answer_reaches_only_an_attached_library(memory, library, new_me
     assert [(each.text, each.wrong) for each in library.unanswered()] == [(FEE, 1)] and other.unanswered() == []
     memory.detach(library.name)
     assert library.unanswered() == []
+
+
+def test_an_empty_library_is_filled_from_its_questions(memory, library):
+    assert memory.ask(FEE, asker="Anna").text is None
+    (asked,) = library.unanswered()
+    library.supply(asked.text, "35 euros a month")
+    assert "35 euros" in memory.ask(FEE).text and library.unanswered() == []

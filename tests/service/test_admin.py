@@ -10,7 +10,6 @@ import pytest
 from playwright.sync_api import expect
 
 from knowqa_engine import Chat
-from knowqa_engine.store.telegram import TelegramStore
 from tests.contract.samples import DRAWER, FEE, FEES, KEY, NEW_FEES, UNKNOWN, names, pdf, texts
 from tests.service import servers
 from tests.service.browsing import choose, drop, press, search, visit
@@ -168,6 +167,16 @@ def test_on_a_chats_page_attach_gives_it_a_library_and_shares_nothing(page, serv
     assert (chat.libraries(), library.libraries()) == ([library.name], [])
 
 
+def test_a_sender_of_rasa_is_offered_no_change_that_its_setting_would_undo(page, service, library):
+    (sender := service[1].memory("rasa:slack:U1")).attach(library.name)
+    service[1].memory("rasa:slack:U2").tell(DRAWER)
+    visit(page, library)
+    expect(page.locator("#readers li button, option[value^='rasa:']")).to_have_count(0)
+    visit(page, sender)
+    expect(page.locator("#libraries")).to_contain_text("KNOWQA_RASA_LIBRARIES")
+    expect(page.locator("#libraries button")).to_have_count(0)
+
+
 def test_a_long_list_has_pages_and_waiting_chats_first(page, service):
     for number in range(30):
         id = f"class:{number}"
@@ -205,9 +214,9 @@ def test_the_second_click_of_a_double_click_approves_nobody_else(page, service):
 
 
 def test_the_owners_chat_cannot_be_denied(page, service):
-    TelegramStore(service[1].database, 1).put("owner", "9")
     service[1].save_chat(Chat("telegram:9", "The owner", "approved", "telegram:9"))
     page.goto("/chats?q=owner")
+    service[1].describe_chat("telegram:9", "The owner", "admin")
     press(page.locator("#chats li", has_text="The owner"), "Deny")
     expect(page.locator("#notice")).to_contain_text("locked out")
     assert service[1].chats("telegram:9")[0].access == "approved"

@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from knowqa_engine import Engine
 from knowqa_engine.store.database import Database
+from knowqa_engine.store.telegram import TelegramStore
 from tests.bot.conftest import ANNA, BORIS, COST, GROUP, World
 from tests.bot.people import group_chat
-from tests.bot.server import BotApi
+from tests.bot.server import BOT, BotApi
 from tests.contract.samples import DRAWER, FEES, KEY, NEW_FEES
 from tests.service import servers
 from tests.service.browsing import choose, press, search
@@ -70,6 +71,20 @@ def test_a_library_is_kept_from_both_sides(world, page):
     assert anna.say(COST).text.startswith("50 euros")
 
 
+def test_the_page_knows_whom_a_remote_bots_settings_let_in(service, page, tmp_path):
+    with BotApi() as api, servers.remote(service[0]) as engine, closing(Database(f"sqlite:///{tmp_path}/own")) as own:
+        world = World(api, engine, own).start(allowed_chats={BORIS["id"]})
+        world.person(ANNA).say(f"/claim {TelegramStore(own, BOT['id']).get('claim code')}")
+        world.person(BORIS).say("/help")
+        for open, badge in ((None, "allowed by a setting"), (True, "guest"), (False, "waiting")):
+            if open is not None:
+                world.start(allowed_chats=set(), open=open)
+            page.goto("/chats")
+            for name, shown in (("Anna", ["admin"]), ("Boris", [badge, "Approve", "Deny"])):
+                expect(page.locator("#chats li", has_text=name).locator(".badge, button")).to_have_text(shown)
+        world.stop()
+
+
 def test_a_chat_is_decided_on_from_both_sides(world, page):
     anna, before = world.person(ANNA), world.person(BORIS, group_chat(-5, "Choir", "group"))
     anna.say("/help")
@@ -85,8 +100,7 @@ def test_a_chat_is_decided_on_from_both_sides(world, page):
     (after := world.person(BORIS, group_chat(GROUP, "Хор «Ёлочка»"))).write(new_chat_title="Хор «Ёлочка»")
     assert world.news() == []
     page.goto("/chats")
-    press(page.locator("#chats li", has_text="Anna"), "Deny")
-    expect(page.locator("#notice")).to_contain_text("cannot be locked out")
+    expect(page.locator("#chats li", has_text="Anna").locator(".badge, button")).to_have_text(["admin"])
     search(page, "елочка")
     expect(page.locator("#chats li")).to_contain_text([f"telegram:{GROUP}"])
     expect(page.locator("#chats li")).to_have_count(1)

@@ -80,7 +80,7 @@ class Inbox:
                 self._enqueue(_Job(id, wanted[update_id]))
 
     async def keep_scrubbed(self) -> None:
-        """Dropped text stays in SQLite's log until the log is emptied."""
+        """Dropped text stays in SQLite's log and in unused space until then."""
         while await self._dropped.wait():
             self._dropped.clear()
             with suppress(DatabaseUnavailable):  # the next update tries again

@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Annotated, Any, get_args
 from urllib.parse import parse_qs
 
+import sqlalchemy as sa
 from fastapi import APIRouter, Body, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
@@ -14,11 +15,12 @@ from knowqa_engine.answer import Answer, Pipeline
 from knowqa_engine.errors import NotFound
 from knowqa_engine.local import asking, gaps
 from knowqa_engine.local.engine import LocalEngine
+from knowqa_engine.records import Document
 from knowqa_engine.service import evidence, listing, pages
 from knowqa_engine.service.access import Access, require_same_origin
 from knowqa_engine.service.lanes import Lanes
 from knowqa_engine.service.listing import Page
-from knowqa_engine.store import browsing, memories
+from knowqa_engine.store import browsing, histories, memories
 from knowqa_engine.store.browsing import Summary
 from knowqa_engine.store.documents import find as find_documents
 
@@ -116,7 +118,7 @@ def router(engine: LocalEngine, access: Access, lanes: Lanes) -> APIRouter:
             with engine.database.read() as connection:
                 told = Page([] if words else browsing.episode_ids(connection, name, None)[::-1], facts)
                 episodes = browsing.episodes_by_id(connection, name, [*told.shown, *(each.episode for each in found)])
-                attached = set(memories.readers(connection, name))
+                attached, versions = set(memories.readers(connection, name)), _versions(connection, name, documents)
             return show(
                 request,
                 "memory.html",
@@ -125,7 +127,7 @@ def router(engine: LocalEngine, access: Access, lanes: Lanes) -> APIRouter:
                 documents=Page(
                     listing.found(words, reversed(documents), _name), page, FEW_ROWS if words else Page.size
                 ),
-                versions=listing.versions(documents),
+                versions=versions,
                 facts=told,
                 found=[(each, evidence.marked(each.quote, words)) for each in found],
                 episodes=episodes,
@@ -146,7 +148,7 @@ def router(engine: LocalEngine, access: Access, lanes: Lanes) -> APIRouter:
             if name is None:
                 raise NotFound("There is no such document. It may have been deleted or replaced.")
             this, ids = browsing.summaries(connection)[name], browsing.episode_ids(connection, name, id)
-            versions = listing.versions(find_documents(connection, name))[id]
+            versions = _versions(connection, name, find_documents(connection, name))[id]
             passages = Page(ids, page or (ids.index(at) // PASSAGES + 1 if at in ids else 1), PASSAGES)
             episodes = browsing.episodes_by_id(connection, name, passages.shown)
         return show(
@@ -185,6 +187,10 @@ def _words(query: str) -> str:
 
 def _names(memory: Summary) -> str:
     return f"{memory.title} {memory.name} {memory.chat.id if memory.chat else ''}"
+
+
+def _versions(connection: sa.Connection, memory: str, documents: list[Document]) -> dict[int, list[Document]]:
+    return listing.versions(documents, {each.id for each in histories.states(connection, memory)})
 
 
 def _cited(answer: Answer) -> list[int]:

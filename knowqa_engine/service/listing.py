@@ -1,7 +1,7 @@
 """Long lists on the admin page: their pages, the search of names, and a document's rows as tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Generic, TypeVar
@@ -54,11 +54,11 @@ def found(query: str, items: Iterable[Item], name: Callable[[Item], str]) -> lis
     return sorted(filter(matches, items), key=lambda item: len(name(item)))
 
 
-def versions(documents: Iterable[Document]) -> dict[int, list[Document]]:
-    """For each document's id, all that have its name, in the order given."""
-    named = defaultdict(list)
+def versions(documents: Iterable[Document], histories: Collection[int]) -> dict[int, list[Document]]:
+    """For each document's id, all that have its name, in the order given. Exports of all chats share a name."""
+    named: dict[int | str, list[Document]] = defaultdict(list)
     for document in documents:
-        named[document.name].append(document)
+        named[document.id if document.id in histories else document.name].append(document)
     return {each.id: alike for alike in named.values() for each in alike}
 
 

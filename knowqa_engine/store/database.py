@@ -43,7 +43,7 @@ def in_next_write(step: Step) -> Iterator[None]:
 class Database:
     """A SQL database at the current schema, safe to share between threads and processes."""
 
-    def __init__(self, url: str, default_zone: str = "UTC") -> None:
+    def __init__(self, url: str | sa.URL, default_zone: str = "UTC") -> None:
         self._default_zone = default_zone
         try:
             self.url = sa.make_url(url)
@@ -75,7 +75,7 @@ class Database:
     def inbox(self) -> "Database":
         """For writes that must wait for no upload, removal or vacuum. A SQLite file takes one writer at a time."""
         if self.is_sqlite and not self._inbox:
-            self._inbox = Database(self.url.set(database=f"{self.url.database}.inbox").render_as_string())
+            self._inbox = Database(self.url.set(database=f"{self.url.database}.inbox"))
         return self._inbox or self
 
     def close(self) -> None:

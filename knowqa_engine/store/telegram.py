@@ -134,7 +134,7 @@ class TelegramStore:
             connection.execute(updates.update().where(updates.c.id.in_(ids)).values(payload=None))
 
     def scrub(self) -> None:
-        self._inbox.empty_log()
+        self._inbox.scrub()
 
     def get(self, name: str) -> str | None:
         return _get(self._database, name)

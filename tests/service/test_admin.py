@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from knowqa_engine import Chat
 from tests.contract.samples import DRAWER, FEE, FEES, KEY, NEW_FEES, UNKNOWN, names, pdf, texts
+from tests.history.exports import message, telegram
 from tests.service import servers
 from tests.service.browsing import choose, drop, press, search, visit
 
@@ -94,6 +95,13 @@ def test_a_document_shows_what_was_read_and_is_replaced_or_deleted_there(page, l
     expect(page.locator("#documents a")).to_have_text(["prices.csv"])
     assert page.goto("/document?id=999999").status == 404
     expect(page.locator("h1")).to_have_text("Not found")
+
+
+def test_two_chats_exports_are_no_versions_of_each_other(http, memory):
+    for id, text in enumerate((DRAWER, FEES)):
+        memory.add_bytes(telegram(message(id, "Anna", text), id=id), "result.json")
+    shown = http.get("/memory", params={"name": memory.name}).text
+    assert shown.count(">result.json<") == 2 and "version 1" not in shown
 
 
 def test_a_trial_is_highlighted_in_its_passage_and_not_logged(page, memory, library):

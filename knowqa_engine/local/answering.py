@@ -17,6 +17,7 @@ from knowqa_engine.knowledgebot import answerer as knowledgebot
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.local.consolidation import Consolidation
 from knowqa_engine.local.index_cache import IndexCache, MemoryIndex
+from knowqa_engine.local.orphans import without_orphans
 from knowqa_engine.models.registry import Models, load_once
 from knowqa_engine.reading import answerer as reading
 from knowqa_engine.recall.index import TextIndex
@@ -76,7 +77,8 @@ class Answering:
                 self._learn(index)
                 with self.indexes.view(index, EpisodicMemory) as episodic:
                     reasoned, doubts = knowledgebot.propose(question, episodic, self.models)
-                proposals += merged(question, reasoned, doubts, conversation.propose(search, index.facts))
+                said = merged(question, reasoned, doubts, conversation.propose(search, index.facts))
+                proposals += without_orphans(said, question, index.facts, episodic)
         return proposals
 
     @property

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from knowqa_engine.history.merging import minute_of
+from knowqa_engine.language.terms import terms
 from knowqa_engine.records import CONTEXT_FACTS, Fact
 from knowqa_engine.store import derived, memories, vectors
 from knowqa_engine.store.episodes import IS_FACT, IS_MESSAGE, Packed, account, packed_time
@@ -77,6 +78,8 @@ def said_by(connection: sa.Connection, memory: MemoryState, speaker: str, author
 
 def rewrite(connection: sa.Connection, memory: MemoryState, fact: Fact, text: str) -> None:
     """A pronoun that stood for someone in the old words may stand for someone in the new, and for nobody else."""
+    if set(terms(text)).isdisjoint(terms(fact.text)):  # another message takes its place
+        _cut_out(connection, memory, None, {fact.id})
     followers = {row.id: row.lenders or [] for row, _ in _followers(connection, memory, None, {fact.id})}
     borrowers: dict[int, list[int]] = {}
     for id, lenders in followers.items():
@@ -119,16 +122,16 @@ def unlink(connection: sa.Connection, memory: MemoryState, replies: sa.ColumnEle
 
 
 def _cut_out(connection: sa.Connection, memory: MemoryState, document_id: int | None, ids: Collection[int]) -> None:
-    lost, lenders, next_ones = set(ids), {}, []
+    lost, lenders, cut_off = set(ids), {}, []
     for row, is_next in _followers(connection, memory, document_id, ids):
         lenders[row.id] = row.lenders or []
         if not lost.isdisjoint(lenders[row.id]):
             lenders[row.id] = []
             lost.add(row.id)
-        if is_next:
-            next_ones.append(row.id)
+        if is_next or row.id in lost:
+            cut_off.append(row.id)
     settle(connection, lenders)
-    _mark_gap(connection, memory, next_ones)
+    _mark_gap(connection, memory, cut_off)
     derived.unlearn(connection, memory, list(lenders))
 
 

@@ -102,13 +102,35 @@ def test_a_pronoun_does_not_pass_to_someone_else_when_its_person_is_forgotten(me
     assert who_is_allergic(memory) == who_is_allergic(copy) == []
 
 
+@pytest.mark.parametrize(
+    ("facts", "questions"),
+    [
+        (
+            ["Olga is our accountant.", "Maria is the new intern.", "She is allergic to peanuts."],
+            ["Is Olga allergic to peanuts?", "what is olga allergic to", "Who is allergic to peanuts?"],
+        ),
+        (["Ben is our driver.", "Tom is the cook.", "It rains.", "He lives in Leeds."], ["Does Ben live in Leeds?"]),
+        (["Ольга наш бухгалтер.", "Мария новый стажёр.", "Она живёт в Твери."], ["Ольга живёт в Твери?"]),
+    ],
+)
+def test_no_answerer_takes_a_pronoun_that_lost_its_person_for_another(memory, facts, questions):
+    told = [memory.tell(text, "Anna") for text in (*facts, "It takes two hours to drive to York.")]
+    memory.forget(told[1].id)
+    for question in questions:
+        assert facts[-1] not in [each.quote for each in memory.ask(question).citations]
+    memory.forget(told[-2].id)
+    assert "two hours" in memory.ask("How long does it take to drive to York?").text
+
+
 def test_a_pronoun_does_not_pass_to_someone_else_when_its_person_is_edited_away(memory):
     memory.tell("Olga is our accountant.")
     maria = memory.tell("Maria is the new intern.")
     memory.tell("She is allergic to peanuts.")
-    for text, allergic in (("The printer is broken.", []), ("Maria is the new designer.", ["Maria"])):
+    for text, allergic in (("The new printer is broken.", []), ("Maria is the new designer.", ["Maria"])):
         memory.correct(maria.id, text)
         assert who_is_allergic(memory) == allergic
+    memory.correct(maria.id, "Lunch is at noon.")
+    assert memory.ask("Is Olga allergic to peanuts?").text is None
 
 
 def test_a_pronoun_keeps_its_person_when_other_facts_are_forgotten(memory, new_memory):

@@ -204,6 +204,9 @@ def test_a_key_is_refused_for_another_write(http, memory):
 
     assert [tell(text).status_code for text in (DRAWER, SHED, DRAWER)] == [200, 422, 200]
     assert texts(memory) == [DRAWER]
+    zones = ({"memory": memory.name, "name": name} for name in ("Tokyo", "Berlin", "Tokyo"))
+    replies = [http.post("/v1/memory/set_timezone", json=each, headers={"Idempotency-Key": "z"}) for each in zones]
+    assert [each.status_code for each in replies] == [200, 422, 200] and replies[2].json() == "Asia/Tokyo"
 
 
 def test_a_write_whose_reply_is_lost_is_applied_once(service, memory):

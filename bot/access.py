@@ -1,6 +1,7 @@
 """Who owns the bot, which chats it serves, whom it listens to there, and how much a guest may use it."""
 
 import hmac
+import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import replace
@@ -62,7 +63,7 @@ class Access:
 
     def chats(self) -> list[Chat]:
         """Without the groups that have become supergroups."""
-        chats = [chat for chat in self._engine.chats() if chat.id.startswith(PREFIX)]
+        chats = [chat for chat in self._engine.chats() if re.fullmatch(rf"{PREFIX}-?\d+", chat.id)]
         upgraded = {chat.memory for chat in chats if chat.memory != chat.id}
         return [chat for chat in chats if chat.id not in upgraded]
 

@@ -21,7 +21,10 @@ rules:
     steps: [{intent: remember}, {action: action_knowqa_remember}]
 
   - rule: Take a press of Wrong
-    steps: [{intent: wrong}, {action: action_knowqa_answer}]
+    steps:
+      - intent: wrong
+      - action: action_knowqa_answer
+      - slot_was_set: [{knowqa_found: false}]
 
   - rule: Learn a file
     steps: [{intent: upload}, {action: action_knowqa_upload}]

@@ -1,6 +1,6 @@
 """Reasoning over told facts, through `tell` and `ask` on raw text.
 
-python -m benchmarks.facts babi --data DATA [--renamed]
+python -m benchmarks.facts babi --data DATA [--renamed] [--documents]
 python -m benchmarks.facts ablations --data DATA
 python -m benchmarks.facts everyday [FILE...]
 """
@@ -62,6 +62,15 @@ def asked(engine: Engine, stories: Sequence[Story]) -> Iterator[tuple[Memory, St
             yield memory, question
 
 
+def asked_of_documents(engine: Engine, stories: Sequence[Story]) -> Iterator[tuple[Memory, StoryQuestion]]:
+    """Each question, with a memory whose one document is the story up to it."""
+    for number, story in enumerate(stories):
+        for question in story.questions:
+            memory = engine.memory(f"{story.source} {number} {question.told}")
+            memory.add_bytes(" ".join(story.sentences[: question.told]).encode(), "story.txt")
+            yield memory, question
+
+
 def stories_of(data: Path, task: int, share: float, renamed: bool = False) -> list[Story]:
     stories = babi.load(data / "babi", task, "test")
     stories = list(babi.renamed(stories, random.Random(f"test {task}"))) if renamed else stories
@@ -75,13 +84,14 @@ def _remember_parses(engine: Engine) -> None:
     parser.parse = lambda texts: list(map(parse, texts))
 
 
-def task_errors(data: Path, share: float, renamed: bool, task: int) -> tuple[float, float]:
+def task_errors(data: Path, share: float, renamed: bool, documents: bool, task: int) -> tuple[float, float]:
     """The error without the questions about what was never told, and with them."""
     with scratch_engine() as engine:
         _remember_parses(engine)
+        loaded = asked_of_documents if documents else asked
         results = [
             (not is_right(memory.ask(question.text).text, question), question.outcome != "unknown")
-            for memory, question in asked(engine, stories_of(data, task, share, renamed))
+            for memory, question in loaded(engine, stories_of(data, task, share, renamed))
         ]
     wrong, counted = np.array(results).T
     return 100 * wrong[counted].mean(), 100 * wrong.mean()
@@ -90,13 +100,16 @@ def task_errors(data: Path, share: float, renamed: bool, task: int) -> tuple[flo
 @main.command("babi")
 @data_option
 @click.option("--renamed", is_flag=True, help="With made-up words for all people, places and things.")
+@click.option("--documents", is_flag=True, help="Each story as a file, not told.")
 @click.option("--share", default=1.0, help="Of each task's stories, from the first.")
 @click.option("--processes", default=1)
-def babi_command(data: Path, renamed: bool, share: float, processes: int) -> None:
+def babi_command(data: Path, renamed: bool, documents: bool, share: float, processes: int) -> None:
     errors = {}
     with ProcessPoolExecutor(processes, get_context("spawn")) as pool:
         tasks = [*TASKS, ANALOGY]
-        for task, error in zip(tasks, pool.map(partial(task_errors, data, share, renamed), tasks), strict=True):
+        for task, error in zip(
+            tasks, pool.map(partial(task_errors, data, share, renamed, documents), tasks), strict=True
+        ):
             errors[task] = error
             print(f"task {task:2}: {error[0]:5.1f}% wrong", flush=True)
     counted, everything = np.array([errors[task][0] for task in TASKS]), np.array([*errors.values()])[:, 1]

@@ -1,6 +1,7 @@
-"""Proposes the network's conclusion from told facts."""
+"""Proposes the network's conclusion from told facts, and from the sentences of documents."""
 
 import math
+from dataclasses import replace
 
 from knowqa_engine.ask.phrasing import phrase_of
 from knowqa_engine.ask.proposal import PRIOR, Features, Proposal, named
@@ -9,9 +10,11 @@ from knowqa_engine.knowledgebot.contrast import contrast
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
 from knowqa_engine.knowledgebot.facts import reason
 from knowqa_engine.knowledgebot.question import question_words
+from knowqa_engine.knowledgebot.story import Story
 from knowqa_engine.language.polarity import negations
 from knowqa_engine.language.terms import terms, words
 from knowqa_engine.models.registry import Models
+from knowqa_engine.recall.pieces import lead_of
 
 _GUESS_LOGIT = -4.0  # what tempts the network to a guess tempts a reader too, and is too rare to be learned
 
@@ -49,8 +52,26 @@ def propose(question: Question, memory: EpisodicMemory, models: Models) -> tuple
         reasoned.said.quote,
         reasoned.citations,
         features,
-        " ".join(each.speaker or "" for each in cited),
+        " ".join(dict.fromkeys(map(lead_of, cited))),
         strength=logit,
         explanation=reasoned.steps,
     )
     return proposal, {}
+
+
+def propose_from(story: Story, question: Question, models: Models) -> tuple[Proposal | None, Features]:
+    """A conclusion from its messages alone is `propose`'s to make, and says nothing of the documents."""
+    proposal, doubts = propose(question, story.memory, models)
+    if proposal is None:
+        return None, named("story", **doubts)
+    if all(each.is_message for each in proposal.citations):
+        return None, {}
+    own = named(
+        "story",
+        is_so=1,
+        logit=proposal.strength,
+        has_message=any(each.is_message for each in proposal.citations),
+        has_row=any(story.sources[each.episode].passage.kind == "row" for each in proposal.citations),
+    )
+    citations = tuple(map(story.at_source, proposal.citations))
+    return replace(proposal, citations=citations, features={**proposal.features, **own}), {}

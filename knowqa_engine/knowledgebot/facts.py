@@ -15,9 +15,8 @@ from knowqa_engine.knowledgebot.openie.mentions import person
 from knowqa_engine.knowledgebot.outcomes import MAX_HOPS, Conclusion
 from knowqa_engine.knowledgebot.question import question_words
 from knowqa_engine.knowledgebot.triplet import Mention
-from knowqa_engine.language.en import closed as english
+from knowqa_engine.language.closed import CLOSED
 from knowqa_engine.language.polarity import is_conditional, negations
-from knowqa_engine.language.ru import closed as russian
 from knowqa_engine.language.segment import Span, sentence_spans
 from knowqa_engine.models.catalogue import knowledgebot_folder
 from knowqa_engine.models.registry import Models, load_once
@@ -29,9 +28,8 @@ if TYPE_CHECKING:
 
 VERDICTS = ("yes", "no", "maybe")
 
-_CLOSED = {"en": english, "ru": russian}
 _CLOCK_PREPOSITIONS = ("at", "в")
-_PLAIN_MARKERS = {"", *english.PLAIN_PLACE_MARKERS, *russian.PLAIN_PLACE_MARKERS}
+_PLAIN_MARKERS = {"", *(marker for closed in CLOSED.values() for marker in closed.PLAIN_PLACE_MARKERS)}
 _ANTECEDENT_REACH = 20  # triplets with the same head
 
 
@@ -128,7 +126,7 @@ def _worded(
             said = _quote(source, memory, [mention, *together] if source == trace else [mention])
             cited[said.episode, said.quote] = said
         named.append(said.quote[slice(*said.highlight)] if source and said.highlight else mention.text)
-    closed, members = _CLOSED[question.language], list(dict.fromkeys(named))
+    closed, members = CLOSED[question.language], list(dict.fromkeys(named))
     match conclusion.outcome:
         case "mention" | "list":
             text = ", ".join(members) or closed.WORDS["nothing"]
@@ -185,7 +183,7 @@ def _placed(trace: Trace, mention: Mention) -> list[Mention]:
 
 def _sentence(trace: Trace, memory: EpisodicMemory) -> tuple[Episode, Span]:
     episode = memory.episodes[trace.episode]
-    spans = sentence_spans(episode.text)
+    spans = [(0, len(episode.text))] if episode.passage.kind == "row" else sentence_spans(episode.text)
     return episode, spans[min(trace.triplet.sentence, len(spans) - 1)]
 
 

@@ -5,13 +5,19 @@ from itertools import pairwise
 
 from knowqa_engine.knowledgebot.encoding import QuestionWord
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory, Trace, is_content
-from knowqa_engine.knowledgebot.outcomes import Conclusion
+from knowqa_engine.knowledgebot.outcomes import DIRECTIONS, Conclusion
+from knowqa_engine.language.closed import CLOSED
 from knowqa_engine.language.lemmas import fold
+from knowqa_engine.language.terms import terms
+
+_WAYS = tuple(term for closed in CLOSED.values() for way in DIRECTIONS for term in terms(closed.WORDS[way]))
 
 
 def is_guess(
     conclusion: Conclusion, chain: Sequence[Trace], question: Sequence[QuestionWord], memory: EpisodicMemory
 ) -> bool:
+    if conclusion.outcome == "path":
+        return not all(any(word.startswith(_WAYS) for word in trace.lemmas) for trace in chain)
     if conclusion.outcome not in ("mention", "read"):
         return False
     return _is_another_possession(chain, question, memory) or _is_analogy(chain)

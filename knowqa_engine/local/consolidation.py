@@ -13,6 +13,7 @@ from knowqa_engine.documents import Progress
 from knowqa_engine.errors import DatabaseUnavailable
 from knowqa_engine.knowledgebot.openie import extract
 from knowqa_engine.knowledgebot.openie.mentions import person
+from knowqa_engine.knowledgebot.passages import leans_back, triplets_of
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.ud import Sentence
 from knowqa_engine.local import versions
@@ -28,7 +29,8 @@ from knowqa_engine.store.derived import Derived
 from knowqa_engine.store.memories import MemoryState
 
 BATCH_CHARS = 20_000
-# Further down a table, rows are alike in meaning and are told apart by their words. Vectors would only take room.
+# Further down a table, rows are alike in meaning and are told apart by their words. Vectors would only take room,
+# and so would triplets, which a row gives at once.
 ENCODED_ROWS = 2000
 _ENCODED_TOGETHER = 16  # pieces
 _QUIET_SECONDS = 1.0
@@ -106,16 +108,31 @@ class Consolidation:
         return self._save(memory, batch, partial(derived.save, results=results, version=self.version))
 
     def learn_passages(self, memory: str, only: Collection[int] | None = None, max_chars: int = BATCH_CHARS) -> bool:
-        """Passages get no triplets: the reader answers from their text."""
+        """Each by itself, so that the order does not matter."""
         with self._database.read() as connection:
             batch = derived.pending_passages(connection, memory, self.version, max_chars, only)
         if batch.episodes:
             parsed = zip(batch.episodes, self._parse(batch.episodes), strict=True)
-            results = [_derived(each, sentences) for each, sentences in parsed]
+            results = [
+                _derived(each, sentences, () if _is_far_down(each) else triplets_of(each, sentences))
+                for each, sentences in parsed
+            ]
             state = self._save(memory, batch, partial(derived.save, results=results, version=self.version))
             give_way()
             self._indexes.refresh(state)
         return bool(batch.episodes)
+
+    def triplets(self, passages: Sequence[Episode]) -> dict[int, list[Triplet]]:
+        """Of passages in their order. Any that are not stored, or need the one before, are made on the spot."""
+        with self._database.read() as connection:
+            stored = derived.rows_of(connection, "triplets", [each.id for each in passages], self.version)
+        found = {id: list(map(Triplet.from_dict, rows)) for id, rows in stored.items()}
+        for before, passage in zip([None, *passages], passages, strict=False):
+            goes_on = before and (before.id + 1, before.document_id) == (passage.id, passage.document_id)
+            earlier = found[passage.id - 1] if goes_on else []
+            if passage.id not in found or (earlier and leans_back(found[passage.id])):
+                found[passage.id] = triplets_of(passage, self._parse([passage])[0], earlier)
+        return found
 
     def _steps_left(self, names: Sequence[str]) -> int:
         wanted = self.version, versions.of_vectors(self._models)
@@ -124,9 +141,7 @@ class Consolidation:
 
     def _encoded(self, episodes: Sequence[Episode]) -> dict[int, bytes]:
         contents = dict.fromkeys((episode.id for episode in episodes), b"")
-        pieces = [
-            piece for each in episodes if (each.passage.place.row or 0) <= ENCODED_ROWS for piece in pieces_of(each)
-        ]
+        pieces = [piece for each in episodes if not _is_far_down(each) for piece in pieces_of(each)]
         for language in {piece.language for piece in pieces}:
             alike = [piece for piece in pieces if piece.language == language]
             while alike:
@@ -154,8 +169,12 @@ class Consolidation:
         return state
 
 
+def _is_far_down(episode: Episode) -> bool:
+    return (episode.passage.place.row or 0) > ENCODED_ROWS
+
+
 def _derived(
-    episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet] = (), lenders: Collection[int] = ()
+    episode: Episode, sentences: Sequence[Sentence], triplets: Sequence[Triplet], lenders: Collection[int] = ()
 ) -> Derived:
     give_way()
     return Derived(

@@ -6,7 +6,7 @@ from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.recall import pieces
 from knowqa_engine.settings import ENCODERS
 
-RULES_VERSION = 3  # raise it when the rules that derive triplets or MLSUs change
+RULES_VERSION = 4  # raise it when the rules that derive triplets or MLSUs change
 
 
 def of_parses(models: Models) -> str:

@@ -150,10 +150,11 @@ def _reset(connection: sa.Connection, memory: MemoryState, ids: Collection[int],
     connection.execute(episodes.update().where(episodes.c.id.in_(ids)).values(model=version, learned=memory.revision))
 
 
-def rows_of(connection: sa.Connection, kind: Kind, ids: Collection[int]) -> dict[int, Rows]:
-    """By episode, in order. An episode with no rows is left out."""
+def rows_of(connection: sa.Connection, kind: Kind, ids: Collection[int], version: str | None = None) -> dict[int, Rows]:
+    """By episode, in order. An episode with no rows, or with none of this version, is left out."""
     table = _TABLES[kind]
     query = sa.select(table.c.episode_id, table.c.content).where(table.c.episode_id.in_(ids))
+    query = query.where(table.c.model == version) if version else query
     rows = connection.execute(query.order_by(table.c.episode_id, table.c.position)).all()
     return {id: [content for _, content in group] for id, group in groupby(rows, lambda row: row[0])}
 

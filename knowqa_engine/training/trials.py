@@ -134,12 +134,12 @@ def on_notes(data: Path) -> Iterator[Trial]:
         if rng.random() < 0.5:
             continue
         for each in freehand.withheld(story):
-            yield _note(each, each.sentences, each.questions)
+            yield as_a_note(each, each.sentences, each.questions)
         plain = [each for each in story.questions if each.outcome == "mention" and len(each.support) == 1]
         kept = sorted({each.support[0] for each in plain})
         unknown = [each for each in story.questions if each.outcome == "unknown"]
         if kept:
-            yield _note(story, [story.sentences[number] for number in kept], plain + unknown)
+            yield as_a_note(story, [story.sentences[number] for number in kept], plain + unknown)
 
 
 def with_meaningless(trials: Iterable[Trial]) -> Iterator[Trial]:
@@ -176,7 +176,7 @@ def _written() -> list[Story]:
     return freehand.load()[1] + freehand.contrasts()[1]
 
 
-def _note(story: Story, sentences: Sequence[str], questions: Sequence[StoryQuestion]) -> Trial:
+def as_a_note(story: Story, sentences: Sequence[str], questions: Sequence[StoryQuestion]) -> Trial:
     text = " ".join(each[:1].upper() + each[1:] + "." * (each[-1] not in ".!?") for each in sentences)
     return Trial(f"notes/{story.source}", tuple(_of_story(each, story) for each in questions), {"notes.txt": text})
 

@@ -1,0 +1,110 @@
+"""Chains across sources, and what Knowledgebot adds to `auto` on any set.
+
+python -m benchmarks.chains run [FILE] [--show]
+python -m benchmarks.chains ablation [--data DATA] [--scorer score.py SET...]
+"""
+
+import runpy
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import click
+
+from benchmarks import fairytales
+from benchmarks.common import every_option, scratch_engine
+from knowqa_engine import Answer, Engine
+from knowqa_engine.language.lemmas import fold
+from knowqa_engine.local import asking
+
+CASES = Path(__file__).parent / "cases" / "chains.toml"
+
+_NETWORK = {"knowqa_engine.knowledgebot.answerer.propose": (None, {}), "knowqa_engine.local.answering.chosen": []}
+_LINKS = {"knowqa_engine.local.chains.links": []}
+SYSTEMS = {"whole": {}, "without the network": _NETWORK, "without Knowledgebot": _NETWORK | _LINKS}
+
+
+@click.group()
+def main() -> None: ...
+
+
+def answers(engine: Engine, file: Path) -> Iterator[tuple[str, str | None, Answer]]:
+    """Each question, the words that its answer must have, and its answer."""
+    for number, case in enumerate(tomllib.loads(file.read_text(encoding="utf-8"))["memory"]):
+        memory, library = engine.memory(f"chat {number}"), engine.memory(f"library {number}")
+        for holder, files in ((memory, case.get("files", {})), (library, case.get("library", {}))):
+            for name, text in files.items():
+                holder.add_bytes(text.encode(), name)
+        if "library" in case:
+            memory.attach(library.name)
+        for speaker, _, text in (line.partition(": ") for line in case.get("told", ())):
+            memory.tell(text, speaker)
+        memory.consolidate()
+        for question, *expected in case["questions"]:
+            yield question, next(iter(expected), None), memory.ask(question)
+
+
+def score(engine: Engine, file: Path = CASES, show: bool = False) -> dict[str, float]:
+    """Where a link is missing, no answer is the right one."""
+    marks, missing = Counter[str](), Counter[bool]()
+    for question, expected, answer in answers(engine, file):
+        is_right = fold(expected) in fold(answer.text or "") if expected else answer.text is None
+        marks[mark := "right" if is_right else "wrong" if answer.text else "refused"] += 1
+        missing[is_right] += expected is None
+        if show and not is_right:
+            print(f"{mark}: {question} -> {answer.text!r}, not {expected!r}", *answer.explanation, sep="\n    ")
+    shares = {mark: round(100 * marks[mark] / marks.total(), 1) for mark in ("right", "wrong", "refused")}
+    return shares | {"missing links refused": missing[True], "of": missing.total()}
+
+
+@main.command()
+@click.argument("file", default=CASES, type=click.Path(exists=True, path_type=Path))
+@click.option("--show", is_flag=True, help="Print what is not right.")
+def run(file: Path, show: bool) -> None:
+    with scratch_engine() as engine:
+        print(score(engine, file, show))
+
+
+@contextmanager
+def _counting(silenced: Mapping[str, object]) -> Iterator[Counter[str]]:
+    """Counts the answers by answerer, while these functions return nothing."""
+    answerers, ask = Counter[str](), asking.ask
+
+    def counted(*arguments: object, **named: object) -> Answer:
+        answer = ask(*arguments, **named)
+        answerers.update([answer.answerer] * (answer.text is not None))
+        return answer
+
+    with ExitStack() as stack:
+        stack.enter_context(patch.object(asking, "ask", counted))
+        for name, nothing in silenced.items():
+            stack.enter_context(patch(name, lambda *_, nothing=nothing: nothing))
+        yield answerers
+
+
+@main.command()
+@every_option
+@click.option("--data", type=click.Path(exists=True, path_type=Path), help="The public data, for FairytaleQA.")
+@click.option("--scorer", type=click.Path(exists=True), help="The score.py that comes with the data, for SETS.")
+@click.argument("sets", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def ablation(every: int, data: Path | None, scorer: str | None, sets: Sequence[Path]) -> None:
+    if sets and not scorer:
+        raise click.UsageError("SETS need --scorer.")
+    measures: dict[str, Callable[[Engine], object]] = {"chains": score}
+    if data:
+        measures["FairytaleQA"] = partial(fairytales.of_engine, data=data, every=every)
+    measures |= {each.stem: partial(runpy.run_path(scorer)["score"], path=each, every=every) for each in sets}
+    for name, measure in measures.items():
+        for system, silenced in SYSTEMS.items():
+            with scratch_engine() as engine, _counting(silenced) as answerers:
+                figures = measure(engine)
+            shares = ", ".join(f"{each} {count / answerers.total():.0%}" for each, count in answerers.most_common())
+            print(f"{name}, {system}: {figures}; answers by {shares}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

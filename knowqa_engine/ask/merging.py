@@ -1,4 +1,4 @@
-"""Lets the scorer see where two answerers agree about the same messages, and where they do not."""
+"""Lets the scorer see where two answerers agree about the same text, and where they do not."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,12 +25,10 @@ def merged(
     if ally:
         # A parse may cut "O negative" in two.
         more = set(terms(ally.text)).difference(terms(reasoned.text))
-        if (
-            more
-            and more.isdisjoint(question.terms)
-            and ally.sentence == reasoned.sentence
-            and reasoned.text in ally.text
-        ):
+        is_fuller = bool(more) and reasoned.text in ally.text
+        # What a document says in one hop is the reader's, whose phrase a later document can supersede.
+        is_read = is_fuller if reasoned.citations[-1].is_message else reasoned.features["network.hops"] == 1
+        if is_read and more.isdisjoint(question.terms) and reasoned.sentence in ally.sentence:
             reasoned = replace(ally, strength=reasoned.strength)
         features |= {**ally.features, "reasoned.has_ally": 1}
     yield replace(reasoned, features=features)

@@ -15,6 +15,8 @@ from knowqa_engine.ask.spelling import Speller
 from knowqa_engine.conversation import answerer as conversation
 from knowqa_engine.knowledgebot import answerer as knowledgebot
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
+from knowqa_engine.knowledgebot.story import chosen, story_of
+from knowqa_engine.local import chains
 from knowqa_engine.local.consolidation import Consolidation
 from knowqa_engine.local.index_cache import IndexCache, MemoryIndex
 from knowqa_engine.local.orphans import without_orphans
@@ -52,11 +54,16 @@ class Answering:
     def answer(self, question: Question, pipeline: Pipeline) -> Answer:
         if not self.visible:
             return Answer(None, refusal="empty_memory")
-        scorer, proposals = load_once(Scorer.load), self.proposals(question, pipeline)
+        if pipeline == "brain2text":
+            return self.decide(question, self.proposals(question, pipeline), pipeline)
+        return chains.answer(self, question)
+
+    def decide(self, question: Question, proposals: Sequence[Proposal], pipeline: Pipeline = "auto") -> Answer:
+        scorer = load_once(Scorer.load)
         chances = scorer.probabilities([features_of(each, question) for each in proposals])
         sources: dict[tuple[bool, str | None], list[Scored]] = {(False, None): []}
         for proposal, chance in zip(map(self._with_libraries, proposals), chances, strict=True):
-            is_told = proposal.citations[0].is_message
+            is_told = all(each.is_message for each in proposal.citations)
             source = is_told, proposal.citations[0].library if is_told else None
             sources.setdefault(source, []).append(Scored(proposal, chance))
         pieces = sum(index.documents.languages.total() for index in self.visible)
@@ -66,12 +73,12 @@ class Answering:
         }
         return decide(question, [Source(scored, thresholds[is_told]) for (is_told, _), scored in sources.items()])
 
-    def proposals(self, question: Question, pipeline: Pipeline) -> list[Proposal]:
+    def proposals(self, question: Question, pipeline: Pipeline, least: int = 1) -> list[Proposal]:
         if pipeline == "brain2text":
             return self._brain2text(question)
-        search, proposals = self.recall(question), []
+        search, proposals = self.recall(question, least), []
         if any(index.documents.pieces for index in self.visible):
-            proposals += reading.propose(search) + cells.propose(search)
+            proposals += self._beside_the_network(search, reading.propose(search) + cells.propose(search))
         for index in self.visible:
             if index.facts.pieces:
                 self._learn(index)
@@ -80,6 +87,18 @@ class Answering:
                 said = merged(question, reasoned, doubts, conversation.propose(search, index.facts))
                 proposals += without_orphans(said, question, index.facts, episodic)
         return proposals
+
+    def _beside_the_network(self, search: Search, read: list[Proposal]) -> list[Proposal]:
+        """It follows one memory, that of the best hit, so a told fact never moves what a library has placed."""
+        question, hits = search.question, search.hits
+        index = next((each for hit in hits[:1] for each in self.visible if hit.episode.id in each), None)
+        if index is None or not (passages := chosen([hit for hit in hits if hit.episode.id in index], index.documents)):
+            return read
+        self._learn(index)
+        with self.indexes.view(index, EpisodicMemory) as told:
+            story = story_of(passages, self.consolidation.triplets, told, question.text)
+            joined = merged(question, *knowledgebot.propose_from(story, question, self.models), read)
+            return list(without_orphans(joined, question, index.facts, told))
 
     @property
     def _texts(self) -> list[TextIndex]:

@@ -18,10 +18,10 @@ def phrase_of(citation: Citation, question: Question, parser: Parser) -> str:
     """Its highlight, or all of it: "not open on Mondays" must not give "Mondays"."""
     start = citation.highlight[0] if citation.highlight else 0
     is_denied = negations(clause_before(citation.quote, (0, start), start)) % 2 and not question.is_negated
-    return _with_dates(replace(citation, highlight=None) if is_denied else citation, question, parser)
+    return with_dates(replace(citation, highlight=None) if is_denied else citation, question, parser)
 
 
-def _with_dates(citation: Citation, question: Question, parser: Parser) -> str:
+def with_dates(citation: Citation, question: Question, parser: Parser) -> str:
     quote, said_on, calendar = citation.quote, citation.time.date(), CALENDARS[question.language]
     start, end = citation.highlight or (0, len(quote))
     verbs: list[Word] = []

@@ -31,6 +31,12 @@ def clause_before(text: str, sentence: Span, offset: int) -> str:
     return _CLAUSE_START.split(text[sentence[0] : offset])[-1]
 
 
+def exception_in(text: str) -> Span | None:
+    """Where it says "except"."""
+    found = _EXCEPTION.search(text)
+    return found.span() if found else None
+
+
 def denies_with_an_exception(sentence: str) -> bool:
     """As in "nobody except Ann"."""
     return bool(_NEGATION.search(sentence) and _EXCEPTION.search(sentence))

@@ -53,6 +53,17 @@ class Timeline:
         run = messages[at : at + count]
         return run[: next((number for number, each in enumerate(run) if each.after_gap), count)]
 
+    def followed(self, message: Episode) -> Episode | None:
+        """What its pronouns may point into: the message that it is marked as a reply to, or else the one before."""
+        if message.reply_to:
+            return self._by_id.get(message.reply_to)
+        return next(iter(self.before(message, 1)), None)
+
+    def followers(self, message: Episode) -> list[Episode]:
+        """Those that may have it as `followed`, whether or not it is held yet."""
+        marked = [self._by_id[id] for id in self._replies.get(message.id, ()) if id in self._by_id]
+        return marked + self.after(message, 1)
+
     def replies(self, message: Episode) -> list[Episode]:
         """The messages that may answer it."""
         marked = filter(None, map(self._by_id.get, self._replies.get(message.id, ())[:REPLY_REACH]))

@@ -30,7 +30,7 @@ ARTICLES = "a an the"
 GENITIVE = "of"
 
 # After a negation, these deny nothing: "not only", "not until".
-LIMITERS = "only just until more less"
+LIMITERS = "only just merely simply until more less"
 
 # What can answer "where".
 PLACE_MARKERS = "in into inside at on onto to under behind near by beside above below next outside between"

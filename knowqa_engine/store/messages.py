@@ -107,7 +107,9 @@ def delete(connection: sa.Connection, memory: MemoryState, ids: Sequence[int]) -
         if document_id is not None:
             _note_gaps(connection, document_id, (row.time for row in thread))
     if rows:
-        _mark_gap(connection, memory, _said_next(connection, memory, set(ids), min(row.time for row in rows)))
+        said_next = _said_next(connection, memory, set(ids), min(row.time for row in rows))
+        _mark_gap(connection, memory, said_next)
+        derived.unlearn(connection, memory, said_next)  # or a pipeline's view would not learn of the gap
     for batch in in_batches(ids):
         connection.execute(episodes.delete().where(episodes.c.id.in_(batch)))
         unlink(connection, memory, episodes.c.reply_to.in_(batch))

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from math import inf
 from typing import ClassVar, Protocol, TypeVar, cast
 from zoneinfo import ZoneInfo
 
@@ -25,13 +26,16 @@ _EMPTY_INDEX = 10_000
 _EPISODE = 50  # besides its characters
 _UNBUILT = 2  # for each character, until it can be weighed
 _VECTOR = 120
-_VIEW = {"triplets": 120, "mlsus": 2}  # for each fact, and for each character
+_VIEW = {"triplets": 120, "mlsus": 5}  # for each fact, and for each character
 _BESIDE_HEAVIEST = 8  # one part in so many of the bound is kept for the others
 _TRIM_EVERY = 500_000
 
 
 class View(Protocol):
-    """A pipeline's own index of the rows derived from one memory. It is built with no arguments."""
+    """A pipeline's own index of the rows derived from one memory. It is built with no arguments.
+
+    One with `max_chars` is dropped when its memory outgrows that.
+    """
 
     kind: ClassVar[derived.Kind]
     facts_only: ClassVar[bool]
@@ -94,6 +98,7 @@ class MemoryIndex:
             part = self._holder(id)
             pieces = part.pieces[id]
             part.put_vectors(zip(pieces, np.frombuffer(content, STORED).reshape(len(pieces), -1), strict=True))
+        self.views = {kind: view for kind, view in self.views.items() if state.chars <= getattr(kind, "max_chars", inf)}
         for view in self.views.values():
             self.update_view(connection, view, removed, self.state.revision)
         self.state = state

@@ -1,8 +1,10 @@
 """Brain2Text alone: the paper's table 6 protocol, people's questions, and what learning and answering cost.
 
 python -m benchmarks.brain2text table6|xquad|timing --data DATA [--language ru]
+python -m benchmarks.brain2text pronouns [--language ru] [--show]
 """
 
+import json
 import random
 import tempfile
 import time
@@ -16,6 +18,7 @@ import numpy as np
 from benchmarks.answers import calibration_error, load, refused, timed
 from benchmarks.common import data_option, scratch_engine
 from knowqa_engine import Answer, Engine
+from knowqa_engine.language.lemmas import fold
 from knowqa_engine.training import generated, squad
 from knowqa_engine.training.squad import RIGHT_F1, Article, SquadQuestion
 
@@ -93,6 +96,36 @@ def xquad(data: Path, language: str) -> None:
     print(f"  expected calibration error {calibration_error(answers, questions):.3f}")
     print(f"  off-topic questions refused {refusals:.1%}")
     report_composition(answers)
+
+
+@main.command()
+@language_option
+@click.option("--show", is_flag=True, help="Print each sentence, to be read for a change of meaning.")
+def pronouns(language: str, show: bool) -> None:
+    """Questions whose answer's sentence has a pronoun. A case lists the words that must stand in its place."""
+    lines = (Path(__file__).parent / "cases" / f"pronouns-{language}.jsonl").read_text(encoding="utf-8").splitlines()
+    marks: Counter[str] = Counter()
+    with scratch_engine() as engine:
+        for number, case in enumerate(map(json.loads, lines)):
+            memory = engine.memory(str(number))
+            if "text" in case:
+                memory.add_text(case["text"], name="notes")
+            for speaker, text in case.get("tell", ()):
+                memory.tell(text, speaker=speaker)
+            answer = memory.ask(case["ask"], "brain2text")
+            # An answer from the sentence before has the referent without any composing.
+            source = case.get("text") or case["tell"][-1][1]
+            if answer.sentence is None or not source.endswith(answer.citations[0].quote):
+                mark = "no answer from that sentence"
+            elif all(each in fold(answer.sentence) for each in case["referents"]):
+                is_inside = fold(answer.sentence).strip(".") in fold(source)
+                mark = "referent in the source clause" if is_inside else "referent put in"
+            else:
+                mark = "without its referent"
+            marks[mark] += 1
+            if show:
+                print(f"{mark}: {source} -> {answer.sentence}")
+    print(dict(marks))
 
 
 @main.command()

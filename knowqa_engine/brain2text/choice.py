@@ -1,6 +1,6 @@
 """Model 2: the MLSUs that carry the most information about a question's informative part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import log2
 
@@ -69,7 +69,11 @@ def cues_of(question: SplitQuestion, knowledge: Sequence[Knowledge], vectors: Wo
 
 
 def choose(
-    cues: Cues, knowledge: Sequence[Knowledge], told: bool = False, among: Sequence[MlsuId] | None = None
+    cues: Cues,
+    knowledge: Sequence[Knowledge],
+    told: bool = False,
+    among: Sequence[MlsuId] | None = None,
+    fits: Callable[[Chosen], bool] = lambda _: True,
 ) -> list[Chosen]:
     """The best few sentences of the documents, or of the told facts, best first."""
     features, strengths = list(cues.strengths), list(cues.strengths.values())
@@ -84,6 +88,8 @@ def choose(
     chosen: dict[tuple[int, int], Chosen] = {}
     for each, mlsu, own, surrounding in found:
         if mlsu[:2] not in chosen and len(chosen) < SENTENCES:
-            chosen[mlsu[:2]] = Chosen(each, mlsu, each.statement(*mlsu[:2]), own, surrounding)
+            candidate = Chosen(each, mlsu, each.statement(*mlsu[:2]), own, surrounding)
+            if fits(candidate):
+                chosen[mlsu[:2]] = candidate
     best = max((each.total for each in chosen.values()), default=0)
     return [each for each in chosen.values() if each.total >= LEAST_SHARE * best > 0]

@@ -1,18 +1,22 @@
 """What Brain2Text has learned from one memory: its MLSUs, and the counts of the models that choose and compose them."""
 
 import json
-from bisect import bisect_left, insort
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
+from knowqa_engine.brain2text.clause import source_clause
 from knowqa_engine.brain2text.composition import Composer
 from knowqa_engine.brain2text.ina import Classifier
 from knowqa_engine.brain2text.lexicon import Lexicon
-from knowqa_engine.brain2text.mlsu import Statement, phrase_terms
+from knowqa_engine.brain2text.mlsu import Statement, extract_mlsus, phrase_terms
+from knowqa_engine.brain2text.referents import Said
+from knowqa_engine.language.parser import Parser
 from knowqa_engine.language.reference import referents
+from knowqa_engine.language.standing import asks
 from knowqa_engine.language.tree import Tree
 from knowqa_engine.recall.pieces import lead_of
+from knowqa_engine.recall.timeline import Timeline
 from knowqa_engine.records import Episode
 from knowqa_engine.store.derived import Kind, Rows
 
@@ -21,6 +25,7 @@ Training = Literal["consecutive", "parallel"]
 
 CONTENT = ("NOUN", "VERB", "ADJ")
 _BACKGROUND = 20_000
+_CONTEXT = 8  # sentences, through which one pronoun may lead back to another
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,55 +37,69 @@ class _Held:
 class Knowledge:
     kind: ClassVar[Kind] = "mlsus"
     facts_only: ClassVar[bool] = False
+    max_chars: ClassVar[float] = 1_000_000  # of a memory that is learned whole
 
     def __init__(self) -> None:
         self.mlsus = Classifier[MlsuId](background=_BACKGROUND)  # model 2, of documents
-        self.told = Classifier[MlsuId](background=_BACKGROUND)  # of facts, which a long document must not crowd out
+        self.told = Classifier[MlsuId](background=_BACKGROUND)  # of messages, which a long document must not crowd out
         self.episodes = Classifier[int](background=5 * _BACKGROUND)  # the same, for an MLSU's surroundings
         self.lexicon = Lexicon()
+        self.timeline = Timeline()
         self._held: dict[int, _Held] = {}
-        self._facts: list[int] = []
         self._composer: Composer | None = None
+
+    @classmethod
+    def of(cls, episodes: Collection[Episode], parser: Parser) -> "Knowledge":
+        """Learned on the spot, from their text."""
+        knowledge, parses = cls(), zip(episodes, parser.parse([each.text for each in episodes]), strict=True)
+        knowledge.update((), [(each, extract_mlsus(parse, each.speaker)) for each, parse in parses if parse])
+        return knowledge
 
     def update(self, removed: Collection[int], added: Sequence[tuple[Episode, Rows]]) -> None:
         new = {episode.id: _Held(episode, tuple(map(_packed, rows))) for episode, rows in added}
         gone = {id for id in (*removed, *new) if id in self._held}
-        # A fact's pronouns are read against the fact before it, so that one's coming or going changes it.
+        # A message's pronouns are read against the one that it follows, so that one's coming or going changes it.
         changed = [each.episode for each in (*new.values(), *map(self._held.__getitem__, gone))]
-        following = {id for each in changed if each.document is None for id in self._next_fact(each.id)} - gone
+        following = {later.id for each in changed if each.is_message for later in self.timeline.followers(each)} - gone
         for id in gone | following:
             self._count(id, -1)
         for id in gone:
-            if self._held.pop(id).episode.document is None:
-                del self._facts[bisect_left(self._facts, id)]
+            del self._held[id]
         self._held.update(new)
-        for id in new:
-            if new[id].episode.document is None:
-                insort(self._facts, id)
+        self.timeline.update(gone, (each.episode for each in new.values() if each.episode.is_message))
         for id in sorted(following.union(new)):
             self._count(id, 1)
 
     def episode(self, id: int) -> Episode:
         return self._held[id].episode
 
+    def model(self, id: int) -> Classifier[MlsuId]:
+        return self.told if self.episode(id).is_message else self.mlsus
+
     def statement(self, id: int, number: int) -> Statement:
         statement = self._stored(id, number)
-        episode = self.episode(id)
-        if number or episode.document is not None or episode.after_gap or not (at := bisect_left(self._facts, id)):
+        if number or not (earlier := self._followed(id)):
             return statement
-        earlier = self._stored(self._facts[at - 1], -1)
-        borrowed = referents(Tree(statement.sentence), [Tree(earlier.sentence)], None)
+        borrowed = referents(Tree(statement.sentence), [Tree(self._stored(earlier.id, -1).sentence)], None)
         return replace(statement, referents={**borrowed, **statement.referents})
 
     def statements(self, id: int) -> Iterator[Statement]:
         return (self.statement(id, number) for number in range(len(self._held[id].rows)))
 
-    def composer(self, mlsu: MlsuId, training: Training) -> Composer:
-        """Consecutive training teaches models 3 to 7 what model 2 chose; parallel training, the whole memory."""
+    def said(self, id: int, number: int, asked: Set[str]) -> Said:
+        """A sentence after those of its episode, and of the message that it follows."""
+        places = [(id, each) for each in range(number)]
+        if earlier := self._followed(id):
+            places[:0] = [(earlier.id, each) for each in range(len(self._held[earlier.id].rows))]
+        before = None
+        for place in places[-_CONTEXT:]:
+            before = Said(Tree(self._stored(*place).sentence), self.episode(place[0]), before, asked)
+        return Said(Tree(self._stored(id, number).sentence), self.episode(id), before, asked)
+
+    def composer(self, training: Training) -> Composer:
+        """Consecutive training teaches models 3 to 7 only what model 2 chose; parallel training, the whole memory."""
         if training == "consecutive":
-            statement, composer = self.statement(*mlsu[:2]), Composer()
-            composer.learn(mlsu, statement.sentence, statement.mlsus[mlsu[2]])
-            return composer
+            return Composer()
         if self._composer is None:
             self._composer = Composer()
             for id in self._held:
@@ -90,20 +109,21 @@ class Knowledge:
     def _stored(self, id: int, number: int) -> Statement:
         return Statement.from_row(json.loads(self._held[id].rows[number]), self.episode(id).text)
 
-    def _next_fact(self, id: int) -> list[int]:
-        at = bisect_left(self._facts, id + 1)
-        return self._facts[at : at + 1]
+    def _followed(self, id: int) -> Episode | None:
+        return self.timeline.followed(self.episode(id)) if self.episode(id).is_message else None
 
     def _count(self, id: int, times: int) -> None:
-        everything = phrase_terms(lead_of(self.episode(id)))
-        model = self.told if self.episode(id).document is None else self.mlsus
+        episode = self.episode(id)
+        everything = phrase_terms(lead_of(episode))
         for number, statement in enumerate(self.statements(id)):
             by_word = statement.terms()
             context = {term for terms in by_word for term in terms}
             everything += context
-            for position, mlsu in enumerate(statement.mlsus):
+            text = statement.sentence.text
+            is_a_question = asks(text) if episode.is_message else text.endswith("?")
+            for position, mlsu in enumerate(() if is_a_question else statement.mlsus):
                 own = {term for terms in by_word[mlsu.start : mlsu.end] for term in terms}
-                model.learn([([*own, *context], (id, number, position))], times)
+                self.model(id).learn([([*own, *context], (id, number, position))], times)
             self.lexicon.learn((word.lemma for word in statement.sentence.words if word.upos in CONTENT), times)
         self.episodes.learn([(everything, id)], times)
         if self._composer:
@@ -112,7 +132,7 @@ class Knowledge:
     def _teach(self, composer: Composer, id: int, times: int) -> None:
         for number, statement in enumerate(self.statements(id)):
             for position, mlsu in enumerate(statement.mlsus):
-                composer.learn((id, number, position), statement.sentence, mlsu, times)
+                composer.learn((id, number, position), source_clause(Tree(statement.sentence), mlsu), times)
 
 
 def _packed(row: dict) -> str:

@@ -50,6 +50,15 @@ class Statement:
     def mlsu_at(self, index: int) -> Mlsu:
         return next(mlsu for mlsu in self.mlsus if index < mlsu.end)
 
+    def with_its_time(self, mlsu: Mlsu) -> Mlsu:
+        """A "while" with no comma and another verb is no contrast: "I run the shop while Dan is away"."""
+        words = self.sentence.words
+        for after in (each for each in self.mlsus if each.start == mlsu.end):
+            is_joined = words[after.start].lemma == "while" and words[after.start - 1].form != ","
+            if is_joined and words[after.verb].lemma != words[mlsu.verb].lemma:
+                return Mlsu(mlsu.verb, mlsu.start, after.end)
+        return mlsu
+
 
 def word_terms(word: Word, referent: str | None = None) -> list[str]:
     """Stems of lemmas: the lemma joins "wrote" to "write", and the stem "invent" to "invention"."""

@@ -2,149 +2,118 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from knowqa_engine.ask.proposal import PRIOR, Proposal, named
 from knowqa_engine.ask.question import Question
-from knowqa_engine.brain2text import support
-from knowqa_engine.brain2text.choice import Chosen, choose, cues_of
-from knowqa_engine.brain2text.composition import source_clause
-from knowqa_engine.brain2text.features import Describer
-from knowqa_engine.brain2text.filling import Filler, fillers
+from knowqa_engine.brain2text import revisions, support, wording
+from knowqa_engine.brain2text.denial import is_denied
+from knowqa_engine.brain2text.filling import Filler
 from knowqa_engine.brain2text.knowledge import Knowledge
-from knowqa_engine.brain2text.mlsu import Mlsu
-from knowqa_engine.brain2text.question import SplitQuestion, split
-from knowqa_engine.brain2text.weights import Weights
+from knowqa_engine.brain2text.question import split
+from knowqa_engine.brain2text.search import Search
 from knowqa_engine.language.terms import terms
-from knowqa_engine.models.registry import Models, load_once
-
-_LATER_FACTS = 4
-
-_Weighed = tuple[float, Filler]  # by Brain2Text's own estimate
+from knowqa_engine.models.registry import Models
 
 
 def propose(question: Question, knowledge: Sequence[Knowledge], models: Models) -> list[Proposal]:
     (sentences,) = models.parser.parse([question.text])
     if not sentences:
         return []
-    search = _Search(split(sentences, question.asker), knowledge, models)
-    found = [search.ask_documents(), *(search.ask_facts(each) for each in knowledge if len(each.told))]
-    return [
-        search.proposal(*weighed, composed=not rank or weighed[1].chosen.episode.document is None)
-        for each in found
-        for rank, weighed in enumerate(each)
-    ]
+    search = Search(question, split(sentences, question.asker), knowledge, models)
+    proposer = _Proposer(search, models)
+    return [each for chance, filler in search.phrases() for each in proposer.proposals(chance, filler)]
 
 
-class _Search:
-    def __init__(self, question: SplitQuestion, knowledge: Sequence[Knowledge], models: Models) -> None:
-        self._question, self._knowledge, self._models = question, knowledge, models
-        self._weights = load_once(Weights.load, models.settings.brain2text)
-        self._sense = self._weights.questions.sense(question)
-        self._cues = cues_of(question, knowledge, models.vectors)
-        self._roles, self._parts = self._weights.questions.predict(question)
+class _Proposer:
+    def __init__(self, search: Search, models: Models) -> None:
+        self._search, self._asked, self._question, self._models = search, search.asked, search.question, models
+        self._sentences: dict[tuple[int, int, int], tuple[str, str]] = {}  # one MLSU often has several phrases
 
-    def ask_documents(self) -> list[_Weighed]:
-        return self._read(choose(self._cues, self._knowledge))
+    def proposals(self, chance: float, filler: Filler) -> Iterator[Proposal]:
+        """A message's is as its speaker put it right, and comes with what calls it off."""
+        proposal = self._proposal(chance, filler)
+        if not filler.chosen.episode.is_message:
+            yield proposal
+            return
+        if correction := revisions.correction(filler):
+            citations = proposal.citations[0], correction
+            text, sentence = wording.corrected(*citations, self._asked, self._models.parser)
+            steps = *proposal.explanation[:-1], "Sentence: the source, with its correction"
+            proposal = replace(proposal, text=text, sentence=sentence, citations=citations, explanation=steps)
+        ends = list(revisions.cancellations(filler, self._search.required(filler), self._asked))
+        is_called_off = any(each.episode == filler.chosen.episode.id for each in ends)
+        yield replace(proposal, withdraws=proposal.withdraws or is_called_off)
+        yield from (replace(proposal, citations=(each,), withdraws=True) for each in ends)
 
-    def ask_facts(self, knowledge: Knowledge) -> list[_Weighed]:
-        # Facts are read one at a time: two that disagree are not each half true.
-        found = [best for each in choose(self._cues, [knowledge], told=True) for best in self._read_fact([each])]
-        if found:
-            found += self._later(max(found, key=lambda pair: pair[0])[1])
-        return list({filler.chosen.mlsu: (chance, filler) for chance, filler in reversed(found)}.values())
-
-    def proposal(self, chance: float, filler: Filler, composed: bool) -> Proposal:
-        episode, sentence = filler.chosen.episode, filler.chosen.statement.sentence
-        mlsu = _holding(filler)
-        said, how = source_clause(sentence, mlsu) if mlsu else sentence.text, "the source clause"
-        if mlsu and composed:
-            said, how = self._composed(filler.chosen, mlsu)
+    def _proposal(self, chance: float, filler: Filler) -> Proposal:
+        parser, is_hedged = self._models.parser, self._search.is_hedged(filler)
+        citation = wording.cited(filler, self._asked)
+        sentence, how = (citation.quote, "the source clause") if is_hedged else self._sentence(filler)
+        sentence = wording.dated(sentence, citation, self._asked, parser)
         fits = support.fits_kind(filler, self._question)
-        features = named("brain2text", sense=np.clip(self._sense, -3, 3), fits_kind=fits)
+        features = named("brain2text", sense=np.clip(self._search.sense, -3, 3), fits_kind=fits)
         return Proposal(
             "brain2text",
             "phrase",
-            filler.text,
-            said,
-            (episode.cite(sentence.start, sentence.end, (filler.start, filler.end)),),
+            sentence
+            if is_hedged
+            else wording.phrase(filler, self._search.said(filler.chosen), citation, self._asked, parser),
+            sentence,
+            (citation,),
             features | {PRIOR: math.log(chance / (1.0001 - chance))},
-            context=episode.speaker or episode.passage.place.heading or "",
+            context=self._context(filler),
             about=self._topic(filler),
-            withdraws=support.is_denied(filler, self._question),
+            withdraws=is_denied(filler, self._question),
             explanation=(*self._understood(), *self._reasons(filler), f"Sentence: {how}"),
         )
 
-    @cached_property
-    def _describer(self) -> Describer:
-        return Describer(self._question, self._cues, self._roles, self._parts, self._models.vectors)
+    def _sentence(self, filler: Filler) -> tuple[str, str]:
+        """From the MLSU that holds the whole phrase; and how it was made."""
+        chosen, words = filler.chosen, filler.chosen.statement.sentence.words
+        mlsu = chosen.statement.with_its_time(chosen.statement.mlsu_at(filler.head.index))
+        if filler.start < words[mlsu.start].start or words[mlsu.end - 1].end < filler.end:
+            return chosen.statement.sentence.text, "the source clause"
+        if (key := (*chosen.mlsu[:2], mlsu.verb)) not in self._sentences:
+            composer = chosen.knowledge.composer(self._models.settings.brain2text_training)
+            self._sentences[key] = wording.sentence(self._search.said(chosen), mlsu, composer, self._models.parser)
+        return self._sentences[key]
 
-    def _read(self, chosen: Sequence[Chosen]) -> list[_Weighed]:
-        if not chosen or self._question.kind == "polar":
-            return []
-        scene = self._describer.scene(chosen)
-        found = fillers(scene, self._weights.ranker.probabilities(scene), self._cues, self._sense)
-        found = [filler for filler in found if not support.repeats_question(filler, self._question)]
-        if not found:
-            return []
-        chances = self._weights.calibrator.probabilities(np.stack([filler.signals for filler in found]))
-        return sorted(zip(chances.tolist(), found, strict=True), key=lambda pair: -pair[0])
-
-    def _read_fact(self, chosen: Sequence[Chosen]) -> list[_Weighed]:
-        return [pair for pair in self._read(chosen) if not support.misses_a_name(pair[1], self._question)][:1]
-
-    def _shared(self, filler: Filler) -> Iterator[int]:
-        """The informative words that its fact has. A thing is put somewhere, then moved: the verb may differ."""
-        question = self._question
-        for number, (word, covered) in enumerate(zip(question.informative, filler.covered, strict=True)):
-            if covered == 1 and not (word.upos == "VERB" and question.kind in ("where", "when")):
-                yield number
+    def _context(self, filler: Filler) -> str:
+        """A message is also about what its pronouns stand for."""
+        episode = filler.chosen.episode
+        if not episode.is_message:
+            return episode.passage.place.heading or ""
+        return " ".join(dict.fromkeys([episode.speaker or "", *filler.chosen.statement.referents.values()]))
 
     def _topic(self, filler: Filler) -> frozenset[str]:
-        if filler.chosen.episode.document is not None:
+        if not filler.chosen.episode.is_message:
             return frozenset(terms(filler.chosen.statement.sentence.text)).difference(terms(filler.text))
-        return frozenset(terms(" ".join(self._question.informative[number].form for number in self._shared(filler))))
-
-    def _later(self, earlier: Filler) -> Iterator[_Weighed]:
-        """From the last facts about the same thing."""
-        chosen = earlier.chosen
-        required = {term for number in self._shared(earlier) for term in self._question.terms[number]}
-        later = sorted((id for id in chosen.knowledge.told.having(required) if id[0] > chosen.mlsu[0]), reverse=True)
-        for id in later[:_LATER_FACTS]:
-            yield from self._read_fact(choose(self._cues, [chosen.knowledge], True, [id]))
-
-    def _composed(self, chosen: Chosen, mlsu: Mlsu) -> tuple[str, str]:
-        """The sentence, and how it was made."""
-        key = (*chosen.mlsu[:2], chosen.statement.mlsus.index(mlsu))
-        composer = chosen.knowledge.composer(key, self._models.settings.brain2text_training)
-        composed = composer.compose(key, chosen.statement.sentence, mlsu)
-        return composed.sentence, f"the source clause, to avoid {composed.fault}" if composed.fault else "composed"
+        return frozenset(
+            terms(" ".join(self._question.informative[number].form for number in self._search.shared(filler)))
+        )
 
     def _understood(self) -> tuple[str, ...]:
         asking, telling = (
             " ".join(word.form for word in part) for part in (self._question.interrogative, self._question.informative)
         )
-        missing = ", ".join(next(iter(predicted), "unknown") for predicted in (self._roles, self._parts))
+        missing = ", ".join(next(iter(predicted), "unknown") for predicted in (self._search.roles, self._search.parts))
         return f"Interrogative part: {asking or 'none'}; informative part: {telling}", f"Missing: {missing}"
 
     def _reasons(self, filler: Filler) -> list[str]:
         chosen, words = filler.chosen, filler.chosen.statement.sentence.words
         mlsu = chosen.statement.mlsu_at(filler.head.index)
         context = ", ".join(w.lemma for w in words[mlsu.start : mlsu.end] if w.index != mlsu.verb and w.upos != "PUNCT")
-        model = chosen.knowledge.told if chosen.episode.document is None else chosen.knowledge.mlsus
+        model = chosen.knowledge.model(chosen.episode.id)
         key = (*chosen.mlsu[:2], chosen.statement.mlsus.index(mlsu))
-        weights = zip(self._cues.strengths.items(), model.explain(list(self._cues.strengths), key), strict=True)
+        weights = zip(
+            self._search.cues.strengths.items(), model.explain(list(self._search.cues.strengths), key), strict=True
+        )
         listed = ", ".join(
             f"{term}{' (synonym)' * (strength < 1)} {strength * weight:.2f}"
             for (term, strength), weight in weights
             if weight or strength == 1
         )
         return [f"MLSU: [{words[mlsu.verb].form}; {context}]", f"Information weights: {listed}"]
-
-
-def _holding(filler: Filler) -> Mlsu | None:
-    """The MLSU that holds the whole phrase."""
-    words, mlsu = filler.chosen.statement.sentence.words, filler.chosen.statement.mlsu_at(filler.head.index)
-    return mlsu if words[mlsu.start].start <= filler.start and filler.end <= words[mlsu.end - 1].end else None

@@ -2,28 +2,12 @@
 
 from knowqa_engine.brain2text.filling import Filler
 from knowqa_engine.brain2text.mlsu import phrase_terms
-from knowqa_engine.brain2text.question import LIMITERS, PLACE_MARKERS, SplitQuestion
+from knowqa_engine.brain2text.question import PLACE_MARKERS, SplitQuestion
+from knowqa_engine.language.segment import Span
 from knowqa_engine.language.tree import Tree, among
 
 _NAMING = ("NOUN", "PROPN", "NUM", "ADJ", "X", "PRON", "DET")  # "I" and "my" name the asker
 _SAME_THING = 0.8  # "bike" is as near as this to "bicycle", and "red" is not to "blue"
-
-
-def is_denied(filler: Filler, question: SplitQuestion) -> bool:
-    """Whether the phrase is a direct part of a negated clause, and the question is not negated."""
-    tree = Tree(filler.chosen.statement.sentence)
-    if question.kind == "why" or any(among(word, question.tree.grammar.negations) for word in question.tree.words):
-        return False
-    is_argument = filler.head.relation in ("nsubj", "obj", "iobj", "obl")
-    governors = [filler.head, *filter(None, [tree.parent(filler.head)] * is_argument)]
-    modifiers = [child for word in governors for child in tree.children(word, "advmod")]
-    return any(
-        among(word, tree.grammar.negations)
-        and not filler.start <= word.start < filler.end
-        and not any(following.lemma in LIMITERS for following in tree.words[word.index + 1 :][:1])
-        for modifier in modifiers
-        for word in tree.subtree(modifier)
-    )
 
 
 def repeats_question(filler: Filler, question: SplitQuestion) -> bool:
@@ -34,11 +18,18 @@ def repeats_question(filler: Filler, question: SplitQuestion) -> bool:
     return not offers and next(asked, False) and all(asked)
 
 
-def misses_a_name(filler: Filler, question: SplitQuestion) -> bool:
-    """A fact is about what it names. One about the wifi password says nothing of the alarm password."""
+def misses_a_name(filler: Filler, question: SplitQuestion, met: Span) -> bool:
+    """A fact is about what it names. One about the wifi password says nothing of the alarm password.
+
+    `met` is a part of the question that the fact meets in another way: the "yesterday" on which it was told.
+    """
     wanted = question.focus if question.kind == "which" else None
     return any(
-        terms and word.upos in _NAMING and word is not wanted and covered < _SAME_THING
+        terms
+        and word.upos in _NAMING
+        and word is not wanted
+        and covered < _SAME_THING
+        and not met[0] <= word.start < met[1]
         for word, terms, covered in zip(question.informative, question.terms, filler.covered, strict=True)
     )
 

@@ -23,8 +23,7 @@ from knowqa_engine.local.orphans import without_orphans
 from knowqa_engine.models.registry import Models, load_once
 from knowqa_engine.reading import answerer as reading
 from knowqa_engine.recall.index import TextIndex
-from knowqa_engine.recall.lookup import look_up
-from knowqa_engine.recall.search import RERANKED, Search
+from knowqa_engine.recall.search import Search
 from knowqa_engine.tables import cells
 
 
@@ -107,14 +106,20 @@ class Answering:
     def _brain2text(self, question: Question) -> list[Proposal]:
         from knowqa_engine.brain2text import pipeline
         from knowqa_engine.brain2text.knowledge import Knowledge
+        from knowqa_engine.local.knowledge import recalled_knowledge, recalled_passages
 
-        for index in self.visible:
-            weights = look_up(question, question.language, [index.documents], self.models).searched
-            found = index.documents.by_words(weights, question.language, RERANKED)
-            self._learn(index, [piece.episode.id for piece, _ in found])
+        in_lock_order = sorted(self.visible, key=lambda index: index.state.id)
+        small = [index for index in in_lock_order if index.state.chars <= Knowledge.max_chars]
+        for index in small:
+            self._learn(index, [each.id for each in recalled_passages(question, index.documents, self.models)])
         with ExitStack() as stack:
-            in_lock_order = sorted(self.visible, key=lambda index: index.state.id)
-            knowledge = [stack.enter_context(self.indexes.view(index, Knowledge)) for index in in_lock_order]
+            knowledge = []
+            for index in in_lock_order:
+                whole = stack.enter_context(self.indexes.view(index, Knowledge)) if index in small else None
+                # A chat history may not be consolidated yet.
+                if whole is None or whole.timeline.speakers.total() < index.facts.timeline.speakers.total():
+                    whole = recalled_knowledge(question, index.documents, index.facts, self.models)
+                knowledge.append(whole)
             return pipeline.propose(question, knowledge, self.models)
 
     def _learn(self, index: MemoryIndex, passages: Sequence[int] = ()) -> None:

@@ -1,4 +1,6 @@
 import gc
+from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from hypothesis import given
@@ -34,8 +36,16 @@ def reachable_text(root):
     return " ".join(each for each in seen.values() if isinstance(each, str)).lower()
 
 
-@given(st.lists(st.tuples(st.sets(st.integers(0, 5)), st.sets(st.integers(0, 5))), max_size=4))
-def test_any_history_of_updates_equals_learning_what_is_left(episodes, steps):
+@given(
+    st.lists(st.tuples(st.sets(st.integers(0, 5)), st.sets(st.integers(0, 5))), max_size=4),
+    st.permutations(range(6)),
+    st.sampled_from([None, 2, 3]),
+)
+def test_any_history_of_updates_equals_learning_what_is_left(episodes, steps, days, reply_to):
+    episodes = [
+        (replace(each, time=each.time + timedelta(day), reply_to=reply_to if each.id == 5 else None), rows)
+        for (each, rows), day in zip(episodes, days, strict=True)
+    ]
     knowledge, fresh, held = Knowledge(), Knowledge(), set()
     for removed, added in steps:
         knowledge.update(removed, [episodes[id] for id in added])
@@ -48,7 +58,7 @@ def test_removed_words_leave_no_trace(episodes, models):
     knowledge = Knowledge()
     knowledge.update((), episodes)
     knowledge.lexicon.synonyms("factory", models.vectors, 0.7)
-    knowledge.composer((0, 0, 0), "parallel")
+    knowledge.composer("parallel")
     assert "projector" in reachable_text(knowledge)
     knowledge.update([0], ())
     assert "projector" not in reachable_text(knowledge)

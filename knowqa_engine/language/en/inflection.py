@@ -57,3 +57,20 @@ GUESSES = _rules(
     (r"(?<=..)([cvuz]|[^aeiou]l|[^aeiou][aiou][dkmst]|[aeiou]s|[dr]g)(?:ed|ing)$", r"\1e"),
     (r"([aeiou].*[^e])(?:ed|ing)$", r"\1"),
 )
+
+_THIRD_PERSON = {
+    **dict.fromkeys(("am", "'m"), "is"),
+    **dict.fromkeys(("have", "'ve"), "has"),
+    "dont": "doesn't",
+    "havent": "hasn't",
+}
+MODALS = frozenset("can ca could will wo 'll would 'd shall should may might must ought cant wont".split())
+# These look the same in the past, which is what a message mostly means by them.
+UNCHANGED_IN_PAST = frozenset("put set cut hit let read shut quit cost hurt spread split upset beat".split())
+
+
+def third_person(verb: str) -> str:
+    """Of a verb in the present that follows "I"."""
+    if verb in _THIRD_PERSON:
+        return _THIRD_PERSON[verb]
+    return re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if re.search(r"(?:[sxz]|[cs]h|[^o]o)$", verb) else "s")

@@ -18,6 +18,8 @@ def is_guess(
 ) -> bool:
     if conclusion.outcome == "path":
         return not all(any(word.startswith(_WAYS) for word in trace.lemmas) for trace in chain)
+    if conclusion.outcome == "yes":
+        return _changes_person(chain, question)
     if conclusion.outcome not in ("mention", "read"):
         return False
     return _is_another_possession(chain, question, memory) or _is_analogy(chain)
@@ -30,6 +32,14 @@ def _is_another_possession(chain: Sequence[Trace], question: Sequence[QuestionWo
     triples = zip(question, question[1:], question[2:], strict=False)
     owned = [(owner, thing) for (_, owner), (mark, _), (_, thing) in triples if mark == "'s" and is_content(owner)]
     return any(memory.names_a_thing(thing) and not memory.joins(owner, thing) for owner, thing in owned)
+
+
+def _changes_person(chain: Sequence[Trace], question: Sequence[QuestionWord]) -> bool:
+    """Asked about Olga, it goes on to what is said of Maria, whom nothing joins to her."""
+    first, last = chain[0].triplet.agent, chain[-1].triplet.agent
+    asked = {base for _, base in question}
+    is_joined = any(chain[-1].things & trace.things for trace in chain[:-1])
+    return first.kind == last.kind == "name" and first.head in asked and last.head not in asked and not is_joined
 
 
 def _is_analogy(chain: Sequence[Trace]) -> bool:

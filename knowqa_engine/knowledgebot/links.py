@@ -23,7 +23,7 @@ from knowqa_engine.recall.search import Search
 
 SEARCHED = 6  # pieces of each index, for a description or a name
 MAX_ASKED = 3  # terms beside a description. A question with more is about more than one thing
-RARE = 8  # passages; a word that is in more is a topic, and picks nobody out
+RARE = 8  # passages
 
 _DESCRIPTIONS = {"en": english.descriptions, "ru": russian.descriptions}
 _OPENING = 3  # words; a sentence that has a name among them says something of its bearer
@@ -89,7 +89,7 @@ class Link:
         """The records that have the description's words and may give its name. None if one of them answers it all."""
         least = 0.5 if self.description.is_clause else 1
         found = [each for each in _records(self.search, self.key | self.head) if share(self.key, each.terms) >= least]
-        if not self.description.is_clause and min(map(self._passages_with, self.key)) > RARE:
+        if self._is_a_topic:
             found = [each for each in found if each.is_row or each.piece.episode.is_message]
         whole = (each for each in found if share(self.key, each.terms) == 1 and not self._points_elsewhere(each))
         if any(share(self.asked, each.terms.union(terms(each.piece.title))) >= 0.5 for each in whole):
@@ -137,8 +137,12 @@ class Link:
             return names if parsed and parsed[0].words[0].upos == "PROPN" else names[1:]
         return names
 
-    def _passages_with(self, term: str) -> int:
-        return sum(index.frequency(term) for index in self.search.indexes)
+    @property
+    def _is_a_topic(self) -> bool:
+        """In running text, one plain noun or a common phrase picks nobody out."""
+        is_one_noun = len(self.head | self.key) == 1 and not self.description.is_role
+        is_common = all(_frequency(self.search, term) > RARE for term in self.key)
+        return not self.description.is_clause and (is_one_noun or is_common)
 
     def _leads_on(self, name: str) -> bool:
         return any(
@@ -197,9 +201,13 @@ def _akin(one: str, other: str) -> bool:
     return root > 2 and one[:root] == other[:root] and one.isalpha() and abs(len(one) - len(other)) < 4
 
 
+def _frequency(search: Search, term: str) -> int:
+    return sum(index.frequency(term) for index in search.indexes)
+
+
 def _records(search: Search, stems: Iterable[str]) -> Iterator[Record]:
     total = sum(index.languages.total() for index in search.indexes)
-    weights = {stem: idf(sum(index.frequency(stem) for index in search.indexes), total) for stem in stems}
+    weights = {stem: idf(_frequency(search, stem), total) for stem in stems}
     for index, language in product(search.indexes, _DESCRIPTIONS):
         for piece, _ in index.by_words(weights, language, SEARCHED):
             spans: Sequence[tuple[int, int]] = [piece.span] if piece.episode.passage.kind == "row" else piece.sentences

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from operator import attrgetter
 
 from knowqa_engine.answer import Citation
@@ -17,6 +17,8 @@ from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.records import Episode
 
 PLAIN_WORDS = 14  # the network has learned from statements and questions of up to about this length
+PLAIN_SHARE = 0.7  # of a story's sentences. Handbooks have plain ones too, and nothing in them to follow
+STORY_SENTENCES = 3  # a shorter passage is judged with its neighbours
 SEEDS = 3  # of the best hits
 LATEST = 3  # passages, for each word of the question and each name beside one
 MAX_CHARS = 10_000
@@ -50,7 +52,10 @@ def chosen(hits: Sequence[Hit], documents: TextIndex) -> list[Episode]:
     keys = [[term] for term in sorted(question.terms)] + [terms(name) for name in dict.fromkeys(names_in(statements))]
     latest = (piece.episode for key in keys for piece in documents.latest(key, question.language, LATEST))
     if not own:
-        return _first_chars(each for each in latest if each.passage.kind == "prose")
+        return _first_chars(each for each in latest if _tells_a_story([each]))
+    near = [own[0], *(each for step in (1, -1) for each in islice(documents.neighbours(own[0], step), 2))]
+    if not _tells_a_story(near[:1] if len(sentence_spans(own[0].text)) >= STORY_SENTENCES else near):
+        return []
     around = chain.from_iterable(zip_longest(documents.neighbours(own[0], 1), documents.neighbours(own[0], -1)))
     return _first_chars(chain(own, latest, filter(None, around)))
 
@@ -72,16 +77,22 @@ def story_of(passages: Sequence[Episode], triplets: TripletSource, told: Episodi
 
 def _plain_statements(hit: Hit) -> list[str]:
     """Those of its short, whole sentences that have a word of the question."""
-    if hit.episode.passage.kind != "prose":
-        return []
     sentences = (hit.episode.text[slice(*span)] for span in hit.piece.sentences)
     return [
         sentence
         for sentence, said in zip(sentences, hit.terms_by_sentence, strict=True)
-        if said & hit.lookup.question.terms
-        and len(words(sentence)) <= PLAIN_WORDS
-        and (hit.episode.is_message or sentence.endswith("."))
+        if said & hit.lookup.question.terms and _is_plain(sentence, hit.episode)
     ]
+
+
+def _is_plain(sentence: str, episode: Episode) -> bool:
+    is_whole = episode.is_message or sentence.endswith(".")
+    return episode.passage.kind == "prose" and is_whole and len(words(sentence)) <= PLAIN_WORDS
+
+
+def _tells_a_story(passages: Iterable[Episode]) -> bool:
+    plain = [_is_plain(each.text[slice(*span)], each) for each in passages for span in sentence_spans(each.text)]
+    return sum(plain) >= PLAIN_SHARE * len(plain)
 
 
 def _first_chars(passages: Iterable[Episode]) -> list[Episode]:

@@ -84,6 +84,11 @@ def test_nothing_is_guessed_from_another_thing_of_the_same_kind(memory):
     assert answer.text is None
 
 
+def test_no_yes_is_taken_from_what_is_said_of_the_next_person(memory):
+    told(memory, ["Ольга наш бухгалтер.", "Мария новый стажёр.", "Она живёт в Твери."])
+    assert memory.ask("Ольга живёт в Твери?").answerer != "knowledgebot"
+
+
 def test_a_correction_that_names_no_topic_is_cited_with_what_it_corrects(memory):
     told(memory, sentences := ["Our stall is number 12.", "The organisers have shifted us to 40."], "Anna")
     answer = memory.ask("What number is our stall?")

@@ -77,7 +77,8 @@ def is_anothers(proposal: Proposal, link: Link, passed: Sequence[Citation] = ())
         return True
     is_sure = link.description.is_clause or bool(passed)
     source = proposal.citations[-1]
-    said = proposal.terms if proposal.shape != "passage" else set(terms(f"{proposal.context} {proposal.sentence}"))
+    is_alone = bool(passed) or proposal.shape == "passage"  # or else the network may have made the hop itself
+    said = set(terms(f"{proposal.context} {proposal.sentence}")) if is_alone else proposal.terms
     if share(link.key, said) >= (0.5 if passed else 1 / len(link.key)):
         return False
     if source.place.row is not None:

@@ -22,7 +22,8 @@ def is_guess(
         return _changes_person(chain, question)
     if conclusion.outcome not in ("mention", "read"):
         return False
-    return _is_another_possession(chain, question, memory) or _is_analogy(chain)
+    is_anothers = _is_another_possession(chain, question, memory) or _changes_owner(chain, question)
+    return is_anothers or _is_analogy(chain)
 
 
 def _is_another_possession(chain: Sequence[Trace], question: Sequence[QuestionWord], memory: EpisodicMemory) -> bool:
@@ -39,7 +40,14 @@ def _changes_person(chain: Sequence[Trace], question: Sequence[QuestionWord]) ->
     first, last = chain[0].triplet.agent, chain[-1].triplet.agent
     asked = {base for _, base in question}
     is_joined = any(chain[-1].things & trace.things for trace in chain[:-1])
-    return first.kind == last.kind == "name" and first.head in asked and last.head not in asked and not is_joined
+    return last.kind == "name" and first.head in asked and last.head not in asked and not is_joined
+
+
+def _changes_owner(chain: Sequence[Trace], question: Sequence[QuestionWord]) -> bool:
+    """It ends in Bruno's number, and neither the question nor an earlier hop has Bruno."""
+    known = {base for _, base in question}.union(*(trace.things for trace in chain[:-1]))
+    owner = chain[-1].triplet.agent.owner
+    return len(chain) > 1 and chain[0].triplet.agent.kind == "name" and bool(owner) and known.isdisjoint(owner)
 
 
 def _is_analogy(chain: Sequence[Trace]) -> bool:

@@ -39,6 +39,8 @@ def add(memory, name):
         ("staff.csv", ["Ivan Roe is not on call this week."], ON_CALL, None),
         ("staff.csv", ["Maybe Ivan Roe should be on call."], ON_CALL, None),
         ("staff.csv", [], ON_CALL, None),
+        ("staff.csv", ["Petra is on call.", "Bruno's phone number is now 555-0999."], ON_CALL, None),
+        ("staff.csv", ["Ivan Roe is our keyholder."], "Which room does our keyholder have?", "31"),
         ("staff.csv", ["Ivan is on call."], ON_CALL, "555-0177"),
         ("ivans.csv", ["Ivan is on call."], ON_CALL, None),
         ("team.csv", [], "What is the phone number of Ivan Roe's manager?", "555-0142"),

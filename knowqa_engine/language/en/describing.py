@@ -14,6 +14,7 @@ PLACES = frozenset("place venue location room site".split())
 RELATIVES = frozenset("who whom whose that which where".split())
 AUXILIARIES = frozenset("do does did can could will would should must".split())
 COPULAS = frozenset("is are was were".split())
+LIGHT_VERBS = frozenset("have do be".split())
 SUBJECTS = frozenset("i we you they he she".split())
 ROLE_ENDINGS = ("er", "or", "ist", "ant", "ee")
 NO_ROLES = frozenset("number order fee list floor door color paper water matter weather summer winter".split())
@@ -54,6 +55,7 @@ def _ends(said: Sequence[Word], forms: Sequence[str], start: int) -> list[int]:
         return [*owners, len(said)]
     if forms[finite] in AUXILIARIES:
         verbs = [at for at in content if said[at].upos == "VERB" and said[at].lemma == forms[at]]
+        verbs += [len(said) - 1] * (forms[-1] in LIGHT_VERBS)
         return [*owners, (verbs or content)[-1]]
     last = content[-1]
     is_bare = finite == 1 and forms[0] == "what" and last == len(said) - 1  # "what is the price of …"

@@ -2,21 +2,25 @@
 
 python -m benchmarks.chains run [FILE] [--show]
 python -m benchmarks.chains ablation [--data DATA] [--scorer score.py SET...]
+python -m benchmarks.chains cost --data DATA
 """
 
+import json
+import random
 import runpy
+import time
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 import click
 
-from benchmarks import fairytales
-from benchmarks.common import every_option, scratch_engine
+from benchmarks import fairytales, sizes
+from benchmarks.common import data_option, every_option, scratch_engine
 from knowqa_engine import Answer, Engine
 from knowqa_engine.language.lemmas import fold
 from knowqa_engine.local import asking
@@ -104,6 +108,28 @@ def ablation(every: int, data: Path | None, scorer: str | None, sets: Sequence[P
                 figures = measure(engine)
             shares = ", ".join(f"{each} {count / answerers.total():.0%}" for each, count in answerers.most_common())
             print(f"{name}, {system}: {figures}; answers by {shares}", flush=True)
+
+
+@main.command()
+@data_option
+def cost(data: Path) -> None:
+    """CPU seconds to parse and store, with triplets and without. Vectors, which take longer, are left out of both."""
+    handbook = json.loads((data / "real" / "dev-handbook-en.json").read_bytes())["documents"]
+    table, name, _ = sizes.table(random.Random(0), 1000)
+    uploads = {"handbook": {key: text.encode() for key, text in handbook.items()}, "1,000 rows": {name: table}}
+    with scratch_engine() as engine, engine.background.paused():
+        engine.triplets("The parser is loaded.")
+        for label, files in uploads.items():
+            for setting in ("without", "with"):
+                memory = engine.memory(f"{label} {setting}")
+                for name, content in files.items():
+                    memory.add_bytes(content, name)
+                none = patch("knowqa_engine.local.consolidation.triplets_of", lambda *_: [])
+                with none if setting == "without" else nullcontext():
+                    start = time.process_time()
+                    while engine.consolidation.learn_passages(memory.name):
+                        pass
+                print(f"{label}, {setting} triplets: {time.process_time() - start:.2f} s")
 
 
 if __name__ == "__main__":

@@ -144,6 +144,7 @@ def _naming_words(referent: Referent) -> Sequence[Word]:
         or any(text.count(left) != text.count(right) for left, right in ("()", "«»", "“”"))
         or text.count('"') % 2
         or (dropped and is_plural)
+        or (noun.relation == "nsubj" and not referent.is_group and bool(tree.children(noun, "conj")))
         or (is_denied and words[0].lemma == "a")
     ):
         raise CannotReword
@@ -164,7 +165,8 @@ def _is_cut_short(words: Sequence[Word], noun: Word, tree: Tree) -> bool:
 
 def _is_part_of_the_name(child: Word, noun: Word, tree: Tree) -> bool:
     if child.relation == "appos":
-        return child.upos == "PROPN" and not any(word.form in ",(" for word in tree.subtree(child))
+        first = min(word.index for word in tree.subtree(child))
+        return child.upos == "PROPN" and not any(word.form in ",(" for word in tree.words[first - 1 : first + 1])
     if child.relation != "nmod":
         return child.relation in _MODIFIERS and not (child.relation == "amod" and child.index > noun.index)
     # Another preposition after an object mostly belongs to the verb.

@@ -128,6 +128,8 @@ class _Choice:
         """Nothing else agrees, or the question names it and none of its rivals."""
         if not self._is_prominent or not self._stands_in_the_open:
             return False
+        if any(not (each.referent and each.referent.is_sure) and each.word.relation == "nsubj" for each in self.rivals):
+            return False  # "Studies suggest that it is old. It…"
         said = self.use.said
         asked = said.asked - {term for word in said.tree.words for term in word_terms(word)}
         if not self.referent.terms & asked:
@@ -227,10 +229,7 @@ def _mentions(word: Word, pronoun: Pronoun, said: Said, earlier: dict[int, Refer
                 if _are_alike(pronoun, other) and not (referent and referent in taken):
                     yield _Mention(each, text, distance, referent)
             elif _is_a_head(each, text.tree):
-                is_group = pronoun.plural and any(
-                    other.upos in _NOUNS and text.tree.children(other, "cc")
-                    for other in text.tree.children(each, "conj")
-                )
+                is_group = pronoun.plural and _heads_a_group(each, text.tree)
                 referent = Referent(text, each, is_group)
                 if _agrees(pronoun, referent) and referent not in taken:
                     yield _Mention(each, text, distance, referent)
@@ -255,6 +254,11 @@ def _others_of_the_clause(word: Word, said: Said) -> list[Word]:
 def _is_a_head(word: Word, tree: Tree) -> bool:
     is_part = word.relation in (*_NAME_PARTS, "amod", "fixed", "vocative") or word.deprel == "nmod:desc"
     return word.upos in _NOUNS and not is_part and not among(word, tree.grammar.time_words | tree.grammar.units)
+
+
+def _heads_a_group(noun: Word, tree: Tree) -> bool:
+    joints = (cc for each in tree.children(noun, "conj") if each.upos in _NOUNS for cc in tree.children(each, "cc"))
+    return any(not among(each, tree.grammar.alternatives) for each in joints)
 
 
 def _are_alike(ours: Pronoun, theirs: Pronoun) -> bool:
@@ -299,7 +303,7 @@ def _is_a_person(referent: Referent) -> bool:
 
 def _is_the_same(one: _Mention, other: _Mention) -> bool:
     """Also "Ann" and "a nurse" in "Ann is a nurse"."""
-    if one.referent is None or other.referent is None:
+    if one.referent is None or other.referent is None or not one.referent.is_sure:
         return False
     is_said_of = one.said is other.said and other.word.relation == "nsubj" and other.word.head == one.word.index
     is_repeated = one.referent.noun.upos == "PROPN" and one.referent.terms <= other.referent.terms

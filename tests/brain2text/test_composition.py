@@ -99,6 +99,7 @@ def test_a_pronoun_gives_way_to_its_referent(composed, text, asked, sentence):
         ("The firm bought a warehouse.", "It was built in 1990.", ""),
         ("The firm bought a warehouse.", "It was built in 1990.", "warehouse"),
         ("The brain was removed.", "It was believed that the heart thinks.", "brain"),
+        ("Recent work suggests that it is old.", "It hangs in Paris.", "work"),
         ("The roof is new.", "It rains in May.", "roof"),
         ("The company opened an office.", "He works in Leeds.", "company"),
         ("Most guests arrive by train.", "They pay in cash.", "guests"),

@@ -10,9 +10,8 @@ from itertools import chain
 from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.ask.question import Question
-from knowqa_engine.language.en import closed as english
+from knowqa_engine.language.closed import is_word
 from knowqa_engine.language.polarity import denies, denies_with_an_exception
-from knowqa_engine.language.ru import closed as russian
 from knowqa_engine.language.standing import is_stated
 
 SURE = 0.8
@@ -22,8 +21,6 @@ PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
 MAX_PASSAGES = 3
 MAX_QUOTED_CHARS = 1200
 MAX_ALTERNATIVES = 3
-
-_YES = english.WORDS["yes"], russian.WORDS["yes"]
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,10 @@ def _lead(ranked: Sequence[Scored], question: Question) -> Scored:
     """The likeliest answer with a shape of its own, unless a plain passage is much likelier."""
     passages = [each for each in ranked if each.proposal.shape == "passage"]
     if not passages:
-        return ranked[0]
+        best = ranked[0]
+        if best.proposal.shape != "verdict" or best.chance >= _needed(best.proposal, best, question):
+            return best
+        return replace(best, proposal=replace(best.proposal, shape="passage", text=best.proposal.sentence))
     shaped = [each for each in ranked if each.proposal.shape != "passage"]
     leading = [each for each in shaped if each.chance >= _needed(each.proposal, passages[0], question)]
     # A likely yes or no that is not given still shows which passage bears on the question.
@@ -94,7 +94,7 @@ def _needed(shaped: Proposal, passage: Scored, question: Question) -> float:
     """The chance that it takes to lead instead of the best passage."""
     if shaped.shape == "verdict":
         # A wrong yes or no does harm, and its sentence alone does none.
-        is_opposite = shaped.text in _YES and denies(shaped.sentence, question.terms)
+        is_opposite = is_word(shaped.text, "yes") and denies(shaped.sentence, question.terms)
         return math.inf if is_opposite or denies_with_an_exception(shaped.sentence) else SURE
     if shaped.shape == "phrase":
         return max(LEAST_SHAPED, RIVAL_SHARE * passage.chance if question.kind == "topic" else 0)

@@ -16,7 +16,7 @@ TRAINED_PARTS = (
     "encoders",
     "rerankers",
     "message_readers",
-    "judges",
+    "judge",
     "fusion",
     "confidence",
 )

@@ -7,12 +7,10 @@ from functools import cached_property
 from knowqa_engine.answer import Citation
 from knowqa_engine.ask.phrasing import day_in_words, phrase_of
 from knowqa_engine.ask.proposal import Proposal, named
-from knowqa_engine.ask.verdict import verdict
 from knowqa_engine.conversation import evidence
 from knowqa_engine.conversation.gathering import messages_on_a_topic
 from knowqa_engine.conversation.reading import Finding, Reading
-from knowqa_engine.conversation.selection import bearing_on
-from knowqa_engine.conversation.transcript import Line, transcript
+from knowqa_engine.conversation.transcript import Line
 from knowqa_engine.language.persons import person_named
 from knowqa_engine.language.terms import agree, terms
 from knowqa_engine.recall.index import TextIndex
@@ -38,10 +36,8 @@ class _Proposer:
     reading: Reading
 
     def proposals(self) -> Iterator[Proposal]:
-        question, findings = self.reading.search.question, self.reading.findings
-        by_message = {each.message.id: each for each in reversed(findings)}
-        leading = sorted(by_message.values(), key=self._promise, reverse=True)[:MESSAGES]
-        yield from map(self._message, leading)
+        question = self.reading.search.question
+        yield from map(self._message, leading := self.reading.leading[:MESSAGES])
         yield from self._supplied()
         if question.may_be_polar and leading:
             yield self._verdict(leading[0])
@@ -49,13 +45,9 @@ class _Proposer:
             yield from self._phrases[:PHRASES]
             yield from self._list()
 
-    def _promise(self, finding: Finding) -> float:
-        hit = self.reading.hit_of(finding.message) or self.reading.hits[-1]
-        return finding.scored.margin + hit.score / 2
-
     def _proposal(self, finding: Finding) -> Proposal:
         message, citation = finding.message, finding.citation
-        prompt = self.reading.timeline.prompt(message)
+        prompt = self.reading.prompts[message.id]
         return Proposal(
             "reading",
             "phrase",
@@ -71,7 +63,7 @@ class _Proposer:
     def _leaned_on(self, finding: Finding) -> list[Citation]:
         """The question that it answers, or the statement that it corrects, if only that names the topic."""
         message, timeline, lookup = finding.message, self.reading.timeline, self.reading.hits[0].lookup
-        prompt = timeline.prompt(message)
+        prompt = self.reading.prompts[message.id]
         read = {line.message.id for line in self.reading.lines}
         earlier = (
             [Line(*prompt)] if prompt else [Line.of(each) for each in timeline.before(message, 2) if each.id in read]
@@ -105,7 +97,7 @@ class _Proposer:
         if finding.part == "day":
             return day_in_words(message.time.date(), question.language)
         person = 1 if finding.span is None else person_named(message.text[slice(*finding.span)])
-        prompt = self.reading.timeline.prompt(message)
+        prompt = self.reading.prompts[message.id]
         if name := {1: message.speaker, 2: prompt and prompt[0].speaker}.get(person or 0):
             return name
         return phrase_of(citation, question, self.reading.search.models.parser)
@@ -156,18 +148,13 @@ class _Proposer:
             )
 
     def _verdict(self, best: Finding) -> Proposal:
-        reading, question = self.reading, self.reading.search.question
-        proposal = self._proposal(best)
-        shown = transcript(
-            bearing_on(best.line, reading.lines, question, reading.timeline), question, reading.timeline
-        )[0]
-        judged = verdict(question, shown, best.citation.quote, reading.language, reading.search.models)
+        proposal, judged = self._proposal(best), self.reading.verdict
         return replace(
             proposal,
             shape="verdict",
             text=judged.text,
             citations=tuple(replace(each, highlight=None) for each in proposal.citations),
-            features={**proposal.features, **named("said", **judged.features)},
+            features={**proposal.features, **named("said", **judged.of_yes_or_no(best.citation.quote))},
             strength=judged.margin,
             explanation=(*proposal.explanation, judged.explanation),
         )

@@ -21,7 +21,7 @@ def of_message(finding: Finding, reading: Reading) -> dict[str, float]:
     message, lookup, sentence = finding.message, reading.hits[0].lookup, finding.citation.quote
     own = reading.best_in(message)
     others = [each for each in reading.findings if each.message is not message]
-    hit, prompt = reading.hit_of(message), reading.timeline.prompt(message)
+    hit, prompt = reading.hit_of(message), reading.prompts[message.id]
     around = [*reading.timeline.before(message, 1), message][0]
     said = f"{message.speaker or ''} {message.text} {prompt[0].text if prompt else ''}"
     exchange = terms(said)
@@ -29,6 +29,7 @@ def of_message(finding: Finding, reading: Reading) -> dict[str, float]:
     recalled = named("said", **hit.features(reading.hits)) if hit else {}
     return (
         recalled
+        | reading.verdict.of_answering("told", is_own=message is reading.leading[0].message)
         | named(
             f"said.{reading.language}",
             margin=margin(own),

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Literal
 
 from knowqa_engine.answer import Citation
-from knowqa_engine.conversation.selection import select
+from knowqa_engine.ask.verdict import Verdict, verdict
+from knowqa_engine.conversation.selection import exchange, select
 from knowqa_engine.conversation.transcript import Line, Placed, transcript
 from knowqa_engine.language.polarity import qualified
 from knowqa_engine.language.segment import Span
@@ -71,6 +72,27 @@ class Reading:
             )
         ]
         return sorted(found, key=lambda each: -each.scored.margin)
+
+    @cached_property
+    def leading(self) -> list[Finding]:
+        """Each message's best, by the reader and the reranker together."""
+
+        def promise(finding: Finding) -> float:
+            return finding.scored.margin + (self.hit_of(finding.message) or self.hits[-1]).score / 2
+
+        return sorted({each.message.id: each for each in reversed(self.findings)}.values(), key=promise, reverse=True)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """On the leading message."""
+        question = self.search.question
+        shown = exchange(self.leading[0].line, self.lines, question, self.timeline)
+        return verdict(question, shown, self.search.models)
+
+    @cached_property
+    def prompts(self) -> dict[int, tuple[Episode, Span] | None]:
+        """What each message answers."""
+        return {line.message.id: self.timeline.prompt(line.message) for line in self.lines}
 
     def best_in(self, message: Episode) -> Finding | None:
         return next((each for each in self.findings if each.message is message), None)

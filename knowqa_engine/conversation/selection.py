@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from heapq import nlargest
 
 from knowqa_engine.ask.question import Question
-from knowqa_engine.conversation.transcript import Line
+from knowqa_engine.conversation.transcript import Line, transcript
 from knowqa_engine.language.standing import is_stated, supposes
 from knowqa_engine.language.terms import terms, words
 from knowqa_engine.recall.circumstances import is_anothers
@@ -38,7 +38,8 @@ def select(search: Search, hits: Sequence[Hit]) -> list[Line]:
 def _without_opinions(lines: Sequence[Line], question: Question) -> list[Line]:
     """An opinion or a wish is not read beside a statement that has as much of the question."""
     asked = {
-        line.message.id: question.terms.intersection(terms(f"{line.message.speaker} {line.text}")) for line in lines
+        line.message.id: question.terms.intersection(terms(f"{line.message.speaker or ''} {line.text}"))
+        for line in lines
     }
     stated = [asked[line.message.id] for line in lines if is_stated(line.text)]
     return [
@@ -48,8 +49,8 @@ def _without_opinions(lines: Sequence[Line], question: Question) -> list[Line]:
     ]
 
 
-def bearing_on(line: Line, lines: Sequence[Line], question: Question, timeline: Timeline) -> list[Line]:
-    """A line with the two others that say most of the question, or that it answers or is corrected by."""
+def exchange(line: Line, lines: Sequence[Line], question: Question, timeline: Timeline) -> str:
+    """The transcript of a line and the two others that say most of the question, or that it answers or corrects."""
     prompt = timeline.prompt(line.message)
     beside = [*timeline.before(line.message, 1), *timeline.after(line.message, 1), *(prompt or ())[:1]]
 
@@ -58,7 +59,7 @@ def bearing_on(line: Line, lines: Sequence[Line], question: Question, timeline: 
         return shared + (other.message in beside and len(line.text) + len(other.text) < 2 * SHORT_CHARS) / 3
 
     others = nlargest(2, (each for each in reversed(lines) if each is not line and bearing(each) >= 1 / 3), bearing)
-    return [each for each in lines if each is line or each in others]
+    return transcript([each for each in lines if each is line or each in others], question, timeline)[0]
 
 
 def _by_priority(search: Search, hits: Sequence[Hit]) -> Iterator[Line]:

@@ -8,7 +8,8 @@ from knowqa_engine.settings import ENCODERS, MULTILINGUAL, RERANKERS, Settings
 
 READER_RU = ASSETS / "reader_ru" / "adapter.safetensors"
 MESSAGE_READERS = {"en": "deepset/roberta-base-squad2", "ru": MULTILINGUAL}
-JUDGES = {"en": "cross-encoder/nli-MiniLM2-L6-H768", "ru": MULTILINGUAL}
+JUDGE = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+JUDGE_ADAPTER = ASSETS / "judge" / "adapter.safetensors"
 
 
 def encoder_spec(settings: Settings, language: str) -> ModelSpec:
@@ -34,17 +35,17 @@ def knowledgebot_folder(settings: Settings) -> Path:
 
 
 def message_reader_spec(language: str) -> ModelSpec:
-    """Taught on chats and short statements, so it can tell another word for a thing from another thing."""
     return ModelSpec(MESSAGE_READERS[language], "spans", _adapter("message_readers", language))
 
 
-def judge_spec(language: str) -> ModelSpec:
-    return ModelSpec(JUDGES[language], "spans", _adapter("judges", language))
+def judge_spec() -> ModelSpec:
+    """One for both languages. It can tell another word for a thing from another thing."""
+    return ModelSpec(JUDGE, "spans", str(JUDGE_ADAPTER))
 
 
 def specs(settings: Settings, language: str) -> list[ModelSpec]:
     recall = encoder_spec(settings, language), reranker_spec(settings, language)
-    return [*recall, *reader_specs(settings, language), message_reader_spec(language), judge_spec(language)]
+    return [*recall, *reader_specs(settings, language), message_reader_spec(language), judge_spec()]
 
 
 def _adapter(part: str, language: str) -> str:

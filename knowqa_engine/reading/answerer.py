@@ -1,6 +1,7 @@
 """Reads the best hits, and proposes answers of every shape that the question could want."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from knowqa_engine.ask.proposal import Proposal
@@ -31,13 +32,22 @@ def propose(search: Search) -> list[Proposal]:
     readings = {hit: Reading(hit, search, marks, hit is hits[0]) for hit in worth}
     proposals = [each for hit in hits[:PROPOSED] for each in _proposals(hit, search, readings)]
     for reading in list(readings.values())[:1]:
+        proposals = [_judged(each, reading) for each in proposals]
         # Of many versions of one sentence, the newest may not have been among the best.
         said = reading.hit.terms_by_sentence[reading.likeliest]
         about = said.intersection(*(each.about for each in proposals if each.about and each.about <= said))
         newest = search.restating(reading.hit, about)
         for hit in search.reranked(each for each in newest if all(each.piece is not seen.piece for seen in readings)):
-            proposals += _proposals(hit, search, {hit: Reading(hit, search, marks, is_first=True)})
+            later = Reading(hit, search, marks, is_first=True)
+            proposals += (_judged(each, later) for each in _proposals(hit, search, {hit: later}))
     return list({(each.shape, each.text, each.episode): each for each in reversed(proposals)}.values())[::-1]
+
+
+def _judged(proposal: Proposal, reading: Reading) -> Proposal:
+    """The readers answer "How often are phones replaced?" from a sentence on laptops, and the judge does not."""
+    hit = reading.hit
+    is_own = hit.episode.text[slice(*hit.piece.sentences[reading.likeliest])] in proposal.quoted
+    return replace(proposal, features={**proposal.features, **reading.verdict.of_answering("document", is_own)})
 
 
 def _proposals(hit: Hit, search: Search, readings: dict[Hit, Reading]) -> Iterator[Proposal]:

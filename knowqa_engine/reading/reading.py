@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from knowqa_engine.ask.proposal import named
+from knowqa_engine.ask.verdict import Verdict, verdict
 from knowqa_engine.language.segment import Span
 from knowqa_engine.language.terms import terms
-from knowqa_engine.models.catalogue import message_reader_spec, reader_specs
+from knowqa_engine.models.catalogue import reader_specs
 from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.models.token_scores import ScoredSpan, TokenScores
 from knowqa_engine.recall.hit import Hit
@@ -56,6 +57,14 @@ class Reading:
         scores = [logit + height / 2 for logit, height in zip(self.sentence_relevance, promise, strict=True)]
         return scores.index(max(scores))
 
+    @cached_property
+    def verdict(self) -> Verdict:
+        """On the likeliest sentence, after the one before it, to which a pronoun may refer."""
+        start, end = self.hit.piece.sentences[self.likeliest]
+        earlier = (first for piece in self._pieces for first, _ in piece.sentences if first < start)
+        shown = self._lead + self.hit.episode.text[max(earlier, default=start) : end]
+        return verdict(self.search.question, shown, self.search.models)
+
     @property
     def is_seconded(self) -> bool:
         return len(self._opinions) > 1
@@ -73,7 +82,6 @@ class Reading:
             unlikeness=self._unlikeness,
             margin=first,
             **({"is_seconded": 1, "seconded_margin": others[0]} if others else {}),
-            **({"is_checked": 1, "check": self._check} if self._is_checked else {}),
             sentence=logit,
             sentence_behind=logit - max(self.sentence_relevance),
             sentence_share=-math.log(sum(math.exp(each - logit) for each in self.sentence_relevance)),
@@ -104,20 +112,6 @@ class Reading:
     @cached_property
     def _unlikeness(self) -> float:
         return self.hit.lookup.unlikeness(self.hit.piece.context + self.hit.piece.text, self.search.models.vectors)
-
-    @property
-    def _is_checked(self) -> bool:
-        lookup = self.hit.lookup
-        return self.is_first and not lookup.is_foreign and bool(self.spans) and not lookup.question.wants_a_passage
-
-    @cached_property
-    def _check(self) -> float:
-        """The other readers answer "How often are phones replaced?" from a sentence on laptops."""
-        sentence = self.hit.piece.sentences[self.sentence_of(self.spans[0].span)]
-        earlier = (start for piece in self._pieces for start, _ in piece.sentences if start < sentence[0])
-        shown = max(earlier, default=sentence[0]), sentence[1]  # a pronoun may refer to the sentence before
-        reader = message_reader_spec(self.hit.lookup.language)
-        return self._opinion(self._read(reader, sentence, shown), [sentence]).margin
 
     @cached_property
     def _lead(self) -> str:

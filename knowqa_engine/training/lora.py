@@ -32,9 +32,8 @@ class LowRank(torch.nn.Module):
 def adapted(base: str, frozen: int, dtype: torch.dtype, rank: int = RANK, **shape: Any) -> Any:
     """A BERT-like encoder, of which the lowest `frozen` layers stay as they are."""
     # On a CPU, eager attention has much the faster backward pass.
-    encoder = transformers.AutoModel.from_pretrained(
-        base, add_pooling_layer=False, attn_implementation="eager", dtype=dtype, **shape
-    )
+    encoder = transformers.AutoModel.from_pretrained(base, attn_implementation="eager", dtype=dtype, **shape)
+    encoder.pooler = None
     encoder.requires_grad_(False).eval()
     for layer in encoder.encoder.layer[frozen:]:
         for name, module in list(layer.named_modules()):

@@ -4,9 +4,8 @@ import re
 
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.knowledgebot.episodic import is_content
-from knowqa_engine.language.en import closed as english
+from knowqa_engine.language.closed import is_word
 from knowqa_engine.language.lemmas import lemma
-from knowqa_engine.language.ru import closed as russian
 from knowqa_engine.language.terms import words
 from knowqa_engine.training import squad
 from knowqa_engine.training.labelled import Labelled
@@ -34,7 +33,7 @@ def is_right(proposal: Proposal, question: Labelled) -> bool:
         is_its_faq = proposal.features["section.is_faq"] and proposal.features["section.title_asked"] > 0.5
         return (bool(is_its_faq) or not question.answers) and cites(proposal.quoted[:READ_CHARS], question)
     if proposal.shape == "verdict" or question.verdict:
-        return proposal.text in (closed.WORDS.get(question.verdict or "") for closed in (english, russian))
+        return is_word(proposal.text, question.verdict)
     if proposal.features.get("cell.are_several") and proposal.features["cell.is_complete"]:
         return question.kind != "off-topic"  # the label names one row or none, and all that fit are an answer too
     source = proposal.citations[-1]

@@ -1,10 +1,11 @@
-"""Transcripts with their answers marked, to train the readers of messages and the judges on."""
+"""Transcripts with their answers marked, to train the readers of messages and the judge on."""
 
 import random
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache
 
 from knowqa_engine.ask.question import Question
 from knowqa_engine.conversation.selection import select
@@ -12,11 +13,12 @@ from knowqa_engine.conversation.transcript import Line, Placed, transcript
 from knowqa_engine.documents.passage import Passage
 from knowqa_engine.language.segment import Span
 from knowqa_engine.language.terms import terms
+from knowqa_engine.recall.search import RERANKED
 from knowqa_engine.recall.timeline import Timeline
 from knowqa_engine.records import Episode
 from knowqa_engine.training import chats
 from knowqa_engine.training.examining import examined
-from knowqa_engine.training.labelled import Labelled
+from knowqa_engine.training.labelled import Labelled, Trial
 from knowqa_engine.training.reader_examples import Example
 from knowqa_engine.training.stories import everyday, freehand
 from knowqa_engine.training.stories.aspects import aspect_threads
@@ -48,17 +50,23 @@ class Recalled:
     cited: list[Episode]  # the messages that answer, or that tempt to a wrong answer
 
 
+@cache
 def recalled(language: str) -> list[Recalled]:
-    found = []
-    for _, labelled, question, answering in examined(
-        each for each in chats.chats(False) if each.source.endswith(language)
-    ):
+    """By words and meaning alone, which finds hard rivals too, in far less time."""
+    return list(recall(each for each in chats.chats(False) if each.source.endswith(language)))
+
+
+def recall(trials: Iterable[Trial]) -> Iterator[Recalled]:
+    for _, labelled, question, answering in examined(trials):
         search, index = answering.recall(question), answering.visible[0].facts
         messages = [pieces[0].episode for _, pieces in sorted(index.pieces.items())]
-        if search.hits and (lines := select(search, search.hits)):
-            ranked, cited = [hit.episode for hit in search.hits], [messages[number] for number in labelled.messages]
-            found.append(Recalled(labelled, question, index.timeline, lines, ranked, cited))
-    return found
+        hits = [replace(hit, score=hit.prior) for hit in search.candidates[:RERANKED]]
+        if hits and (lines := select(search, hits)):
+            ranked, cited = (
+                [*dict.fromkeys(hit.episode for hit in hits)],
+                [messages[each] for each in labelled.messages],
+            )
+            yield Recalled(labelled, question, index.timeline, lines, ranked, cited)
 
 
 def lines_of(recalled: Recalled, is_whole: bool, rng: random.Random) -> list[Line]:

@@ -15,15 +15,14 @@ from knowqa_engine.language.en.closed import NUMBERS
 from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.training import chats, generated, labelled, spoiling, squad
 from knowqa_engine.training.labelled import Labelled, Told, Trial
-from knowqa_engine.training.reader_data import held_out
+from knowqa_engine.training.reader_data import english, held_out
 from knowqa_engine.training.stories import babi, everyday, freehand
 from knowqa_engine.training.stories.story import Story, StoryQuestion
 
 SEED = 0
-# Paragraphs to take of each set, and how many of a paragraph's questions.
-PUBLIC = {"newwiki-en": (900, 2), "tydi-en": (400, 1), "reddit-en": (120, 2)}
+PUBLIC = {"newwiki-en": 3, "tydi-en": 1, "reddit-en": 2}  # how many of a paragraph's questions to take
 GENERATED_STORIES = {"en": 120, "ru": 60}
-BABI_STORIES = 12  # of each task
+BABI_QUESTIONS = 80  # of each task
 SUPPLIED = 300
 OWN_WORDS = 20  # headings, and names, that are asked of each real text
 
@@ -40,7 +39,7 @@ def on_real_text(data: Path) -> Iterator[Trial]:
 
 def on_small_memories(data: Path) -> Iterator[Trial]:
     rng, trials = random.Random(SEED), labelled.load(data, "small")
-    public = list(_paragraphs(squad.load(data / "qa" / "train-newwiki-en.json")[:3], "", 1))
+    public = list(_paragraphs(english(data, "train-newwiki-en", is_scored=True)[:8], "", 1))
     public += labelled.load(data, "articles")
     for trial in trials:
         spoiled = *spoiling.near_misses(trial, trials, 0.7, rng), *spoiling.astray(trial, trials, rng)
@@ -54,8 +53,8 @@ def on_articles(data: Path) -> Iterator[Trial]:
     rng = random.Random(SEED)
     sets = [list(group) for _, group in groupby(labelled.load(data, "articles"), lambda trial: trial.source)]
     sets.append(list(_paragraphs(held_out(data, "train-tydi-ru"), "tydi-ru", 2)))
-    for name, (paragraphs, asked) in PUBLIC.items():
-        sets.append(list(_paragraphs(squad.load(data / "qa" / f"train-{name}.json"), name, asked))[:paragraphs])
+    for name, asked in PUBLIC.items():
+        sets.append(list(_paragraphs(english(data, f"train-{name}", is_scored=True), name, asked)))
     everything = [each for texts in sets for each in texts]
     for texts in sets:
         for trial, others in _gathered(texts, rng):
@@ -75,7 +74,7 @@ def on_told_facts(data: Path) -> Iterator[Trial]:
         *(each for story in written for each in freehand.withheld(story)),
         *freehand.misdirected(written, rng),
         *(everyday.story(language, rng) for language, count in GENERATED_STORIES.items() for _ in range(count)),
-        *(each for task in range(1, 21) for each in babi.load(data / "babi", task, "train")[:BABI_STORIES]),
+        *(each for task in range(1, 21) for each in _babi(data, task)),
     ]
     for story in stories:
         speaker = rng.choice((None, "Anna" if story.sentences[0].isascii() else "Анна"))
@@ -122,9 +121,10 @@ def on_statements(data: Path) -> Iterator[Trial]:
     rng = random.Random(SEED)
     for trial in (*chats.verdicts("en", kept=True), *chats.verdicts("ru", kept=True)):
         speaker = rng.choice((None, "Anna", "Tom") if _is_english(trial) else (None, "Анна", "Олег"))
-        yield replace(trial, facts=tuple(replace(each, speaker=speaker) for each in trial.facts))
-        if len(trial.facts) == 1 and trial.facts[0].text.endswith("."):
+        if len(trial.facts) == 1 and trial.facts[0].text.endswith(".") and rng.random() < 0.6:
             yield replace(trial, facts=(), files={"notes.txt": trial.facts[0].text})
+        else:
+            yield replace(trial, facts=tuple(replace(each, speaker=speaker) for each in trial.facts))
 
 
 def on_notes(data: Path) -> Iterator[Trial]:
@@ -169,11 +169,16 @@ def _own_words(trial: Trial, rng: random.Random) -> Iterator[Labelled]:
 
 
 def _is_english(trial: Trial) -> bool:
-    return not trial.source.endswith("ru")
+    return "ru" not in re.split("[-/]", trial.source)
 
 
 def _written() -> list[Story]:
     return freehand.load()[1] + freehand.contrasts()[1]
+
+
+def _babi(data: Path, task: int) -> list[Story]:
+    stories = babi.load(data / "babi", task, "train")
+    return stories[: BABI_QUESTIONS // len(stories[0].questions)]
 
 
 def as_a_note(story: Story, sentences: Sequence[str], questions: Sequence[StoryQuestion]) -> Trial:
@@ -197,7 +202,7 @@ def _asking(trial: Trial, *more: Labelled) -> Trial:
 
 def _paragraphs(articles: Sequence[squad.Article], source: str, asked: int) -> Iterator[Trial]:
     for article in articles:
-        for paragraph in article.paragraphs[:24] if len(articles) > 1 else article.paragraphs:
+        for paragraph in article.paragraphs:
             spans = sentence_spans(paragraph.text)
             questions = tuple(
                 Labelled("direct", each.text, (paragraph.text[start:end],), each.answers)

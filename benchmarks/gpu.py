@@ -26,6 +26,7 @@ from tokenizers import Encoding
 
 from knowqa_engine import Answer
 from knowqa_engine.local.engine import LocalEngine
+from knowqa_engine.models.catalogue import JUDGE
 from knowqa_engine.models.cuda import CudaTransformer
 from knowqa_engine.models.loading import MAX_TOKENS, Transformer
 from knowqa_engine.models.spec import ModelSpec
@@ -58,6 +59,17 @@ SHAPES = {
     _DEFAULTS.reranker: transformers.BertConfig(vocab_size=30522, num_hidden_layers=6, **_SMALL),
     _DEFAULTS.encoder_en: transformers.BertConfig(vocab_size=30522, num_hidden_layers=12, **_SMALL),
     _DEFAULTS.encoder: transformers.BertConfig(vocab_size=250037, num_hidden_layers=12, **_SMALL),
+    JUDGE: transformers.DebertaV2Config(
+        vocab_size=251000,
+        hidden_size=768,
+        intermediate_size=3072,
+        num_attention_heads=12,
+        num_hidden_layers=12,
+        relative_attention=True,
+        position_buckets=256,
+        pos_att_type=["p2c", "c2p"],
+        share_att_key=True,
+    ),
     MULTILINGUAL: transformers.XLMRobertaConfig(
         vocab_size=250002, num_hidden_layers=12, max_position_embeddings=514, type_vocab_size=1, **_SMALL
     ),

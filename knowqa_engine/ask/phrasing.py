@@ -10,15 +10,15 @@ from knowqa_engine.answer import Citation
 from knowqa_engine.ask.question import Question
 from knowqa_engine.language.dates import CALENDARS, Dated, dates_in
 from knowqa_engine.language.parser import Parser
-from knowqa_engine.language.polarity import clause_before, negations
+from knowqa_engine.language.polarity import affirmed
 from knowqa_engine.language.ud import Sentence, Word
 
 
 def phrase_of(citation: Citation, question: Question, parser: Parser) -> str:
-    """Its highlight, or all of it: "not open on Mondays" must not give "Mondays"."""
-    start = citation.highlight[0] if citation.highlight else 0
-    is_denied = negations(clause_before(citation.quote, (0, start), start)) % 2 and not question.is_negated
-    return with_dates(replace(citation, highlight=None) if is_denied else citation, question, parser)
+    """Its highlight, unless that is denied."""
+    if citation.highlight and not question.is_negated:
+        citation = replace(citation, highlight=affirmed(citation.quote, (0, len(citation.quote)), citation.highlight))
+    return with_dates(citation, question, parser)
 
 
 def with_dates(citation: Citation, question: Question, parser: Parser) -> str:

@@ -16,6 +16,7 @@ _CONDITION = re.compile(f"{english.CONDITIONS}|{russian.CONDITIONS}", re.IGNOREC
 _EXCEPTION = re.compile(f"{english.EXCEPTIONS}|{russian.EXCEPTIONS}", re.IGNORECASE)
 _QUALIFIER = re.compile(rf"\b(?:{english.QUALIFIERS}|{russian.QUALIFIERS}) $", re.IGNORECASE)
 _CLAUSE_START = re.compile(r"[,;:(—–] ?|\b(?:and|but|because|и|а|но) ")
+_INSTEAD = re.compile(r" (?:but(?: rather)?|а) ")
 
 
 def negations(text: str) -> int:
@@ -26,9 +27,17 @@ def is_conditional(text: str) -> bool:
     return bool(_CONDITION.search(text))
 
 
-def clause_before(text: str, sentence: Span, offset: int) -> str:
-    """The words of a clause up to an offset in it."""
-    return _CLAUSE_START.split(text[sentence[0] : offset])[-1]
+def is_denied(text: str, sentence: Span, offset: int) -> bool:
+    """Whether a clause is negated before an offset in it."""
+    return negations(_CLAUSE_START.split(text[sentence[0] : offset])[-1]) % 2 == 1
+
+
+def affirmed(text: str, sentence: Span, phrase: Span) -> Span:
+    """The least that can stand alone: Y of "not X but Y", and all of "not open on Mondays" for "Mondays"."""
+    instead = _INSTEAD.search(text, *phrase)
+    if instead and is_denied(text, sentence, instead.start() - 1):
+        phrase = instead.end(), phrase[1]
+    return sentence if is_denied(text, sentence, phrase[0]) else phrase
 
 
 def exception_in(text: str) -> Span | None:

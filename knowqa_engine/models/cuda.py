@@ -20,7 +20,7 @@ class CudaTransformer:
         torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every shape, and ours seldom repeat
         transformers.logging.set_verbosity_error()  # `Network` judges the weights that it would report on
         self._device = device
-        self._network = Network(spec, attention="sdpa").to(device, torch.float32 if device == "cpu" else torch.float16)
+        self._network = Network(spec).to(device, torch.float32 if device == "cpu" else torch.float16)
         self.tokenizer = load_tokenizer(spec)
         self.batcher = Batcher(self.run_batch)
 

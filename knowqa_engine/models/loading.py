@@ -74,7 +74,7 @@ def fetch_transformer(spec: ModelSpec, device: str, cache_dir: Path) -> None:
         if device == "cuda":
             from knowqa_engine.models.network import Network, load_tokenizer
 
-            Network(spec, attention="sdpa")
+            Network(spec)
             load_tokenizer(spec)
         else:
             from knowqa_engine.models.cpu import converted

@@ -18,7 +18,7 @@ _CLASSES = {
 
 
 class Network(torch.nn.Module):
-    def __init__(self, spec: ModelSpec, attention: str) -> None:
+    def __init__(self, spec: ModelSpec, attention: str | None = None) -> None:
         super().__init__()
         self.task = spec.task
         adapter, shape = _read_adapter(spec.adapter) if spec.adapter else ({}, {})

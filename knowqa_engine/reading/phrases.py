@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from knowqa_engine.ask.proposal import Features, Proposal, named
-from knowqa_engine.language.polarity import clause_before, negations, qualified
+from knowqa_engine.language.polarity import affirmed, is_denied, qualified
 from knowqa_engine.language.terms import terms, words
 from knowqa_engine.models.token_scores import ScoredSpan
 from knowqa_engine.reading.passages import found, sentence_features
@@ -24,7 +24,6 @@ def phrases(reading: Reading, readings: Sequence[Reading], features: Features) -
             continue
         others = [(other, _words(each, other)) for each in readings for other in each.spans if other is not scored]
         allies = [other for other, theirs in others if 2 * len(said & theirs) > min(len(said), len(theirs))]
-        is_negated = negations(clause_before(text, sentence, span[0])) % 2 == 1
         own = named(
             f"{hit.lookup.route}.span",
             margin=max(scored.margin, NO_MARGIN),
@@ -37,7 +36,7 @@ def phrases(reading: Reading, readings: Sequence[Reading], features: Features) -
             exactness=scored.exactness,
             words=math.log(1 + len(text[slice(*span)].split())),
             echo=len(hit.lookup.as_asked(said)) / (len(said) or 1),
-            is_unlike=is_negated != question.is_negated,
+            is_unlike=is_denied(text, sentence, span[0]) != question.is_negated,
             lacks_a_number=question.kind in ("count", "extent", "when") and not any(map(str.isdigit, "".join(said))),
             in_heading=said <= hit.context_terms,
         )
@@ -45,8 +44,7 @@ def phrases(reading: Reading, readings: Sequence[Reading], features: Features) -
         yield Proposal(
             "reading",
             "phrase",
-            # "Not open on Mondays" must not give "Mondays".
-            citation.quote if is_negated and not question.is_negated else text[slice(*span)],
+            text[slice(*(span if question.is_negated else affirmed(text, sentence, span)))],
             citation.quote,
             (citation,),
             {**features, **reading.features(number), **sentence_features(hit, number), **own},

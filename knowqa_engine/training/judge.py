@@ -104,7 +104,7 @@ def _of_readings(language: str) -> Iterator[Lesson]:
 def _of_pairs(language: str, rng: random.Random) -> Iterator[Lesson]:
     """Their labels do not tell yes from no."""
     for document in pairs.documents(language, 1, rng):
-        for pair, question in ((pair, question) for pair in document for question in pair.questions):
+        for pair, question in ((each, text) for each in document for text in each.questions):
             if rng.random() < PAIRS and not Question(question, question).may_be_polar:
                 yield pair.text, question, "yes"
                 if rng.random() < 0.5 and (other := rng.choice(document)) is not pair:

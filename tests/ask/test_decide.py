@@ -56,6 +56,12 @@ def test_no_verdict_is_given_from_a_negation_with_an_exception():
     assert decided([scored(0.9, quote), scored(0.99, quote, "no", "verdict")]).text == quote
 
 
+def test_a_verdict_with_no_passage_beside_it_is_held_to_the_same():
+    cases = [(0.9, "Dogs are welcome."), (0.7, "Dogs are welcome."), (0.99, "There is no deposit.")]
+    texts = [decided([scored(chance, quote, "yes", "verdict")]).text for chance, quote in cases]
+    assert texts == ["yes", "Dogs are welcome.", "There is no deposit."]
+
+
 def test_closest_is_shown_only_when_it_is_close():
     near, far = (decided([scored(chance, "Rent is due.")]) for chance in (0.3, 0.02))
     assert (near.text, near.closest.quote, far.text, far.closest) == (None, "Rent is due.", None, None)

@@ -71,6 +71,12 @@ def test_a_denied_thing_is_not_given_without_its_denial(given, sentence, questio
     [
         (["Ben can drive the van.", "Tessa cannot drive the van."], "Who can drive the van?", "Ben"),
         (["Hal is coming to the picnic.", "Edie isn't coming to the picnic."], "Who is coming to the picnic?", "Hal"),
+        (
+            ["The bulbs are in the attic.", "The bulbs are not in the attic but in the pantry."],
+            "Where are the bulbs?",
+            "pantry",
+        ),
+        (["Ключи лежат в столе.", "Ключи лежат не в столе, а в шкафу."], "Где лежат ключи?", "шкафу"),
         (["The party is on Friday.", "Sorry, I meant Saturday."], "When is the party?", "Saturday"),
         (["The bonus is $2,000.", "I think the bonus should be $10,000"], "How much is the bonus?", "$2,000"),
         (["The gate code is 4411.", "Is the gate code 9000?"], "What is the gate code?", "4411"),

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from knowqa_engine.ask.phrasing import phrase_of
-from knowqa_engine.ask.proposal import PRIOR, Features, Proposal, named
+from knowqa_engine.ask.proposal import Features, Proposal, named
 from knowqa_engine.ask.question import Question
 from knowqa_engine.knowledgebot.contrast import contrast
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
@@ -16,16 +16,13 @@ from knowqa_engine.language.terms import terms, words
 from knowqa_engine.models.registry import Models
 from knowqa_engine.recall.pieces import lead_of
 
-_GUESS_LOGIT = -4.0  # what tempts the network to a guess tempts a reader too, and is too rare to be learned
-
 
 def propose(question: Question, memory: EpisodicMemory, models: Models) -> tuple[Proposal | None, Features]:
     """Or else why it has none, which is evidence against other answerers' proposals."""
     reasoned = reason(question, memory, models)
     if reasoned.text is None or reasoned.said is None:
         doubt = math.log(1.001 - reasoned.probability)
-        own = named(f"silence.{reasoned.outcome}", is_so=1, doubt=doubt, has_candidates=reasoned.candidates > 0)
-        return None, own | {PRIOR: _GUESS_LOGIT} if reasoned.outcome == "guess" else own
+        return None, named(f"silence.{reasoned.outcome}", is_so=1, doubt=doubt, has_candidates=reasoned.candidates > 0)
     cited = [memory.episodes[id] for id in {each.episode for each in reasoned.citations}]
     chance, said = reasoned.probability, set(terms(reasoned.text))
     logit = math.log((chance + 1e-4) / (1.0001 - chance))

@@ -14,7 +14,7 @@ from knowqa_engine.ask.decide import Scored, support
 from knowqa_engine.ask.proposal import PRIOR, Features, Proposal
 from knowqa_engine.ask.question import Question
 from knowqa_engine.ask.scorer import SHIPPED, Scales, Scorer, features_of
-from knowqa_engine.training import calibration, trials
+from knowqa_engine.training import calibration, story_trials, trials
 from knowqa_engine.training.examining import examined
 from knowqa_engine.training.labelled import Labelled, Trial
 from knowqa_engine.training.marking import is_right
@@ -43,7 +43,8 @@ class Record:
 def train(data: Path, out: Path) -> None:
     documents = (trials.on_real_text, trials.on_small_memories, trials.on_articles, trials.on_notes)
     messages = (trials.on_told_facts, trials.on_supplied_answers, trials.on_chats, trials.on_statements)
-    records = [*record(chain(*(each(data) for each in (*documents, *messages))), "auto")]
+    stories = (story_trials.on_stories, story_trials.on_chains)
+    records = [*record(chain(*(each(data) for each in (*documents, *messages, *stories))), "auto")]
     fit([*records, *record(for_brain2text(data), "brain2text")]).save(out / SHIPPED.name)
 
 

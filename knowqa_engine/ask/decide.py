@@ -17,6 +17,7 @@ from knowqa_engine.language.standing import is_stated
 SURE = 0.8
 RIVAL_SHARE = 0.5  # a proposal less than this share as likely as another is a misreading, not another view
 LEAST_SHAPED = 0.15  # a phrase leads from this chance on
+LEAST_FROM_A_TABLE = 0.5  # a doubtful passage is still worth reading, and a doubtful cell or sum is not
 PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
 MAX_PASSAGES = 3
 MAX_QUOTED_CHARS = 1200
@@ -56,6 +57,7 @@ def support(scored: Sequence[Scored]) -> float:
 def _answer(question: Question, scored: Sequence[Scored], threshold: float) -> Answer:
     ranked = sorted(scored, key=lambda each: (round(each.chance, 4), each.proposal.order), reverse=True)
     offered = [each for each in ranked if not each.proposal.withdraws]
+    offered = [each for each in offered if each.proposal.answerer != "tables" or each.chance >= LEAST_FROM_A_TABLE]
     if support(offered) < threshold:
         return _refusal(ranked)
     first = _lead(offered, question)
@@ -97,7 +99,8 @@ def _needed(shaped: Proposal, passage: Scored, question: Question) -> float:
         is_opposite = is_word(shaped.text, "yes") and denies(shaped.sentence, question.terms)
         return math.inf if is_opposite or denies_with_an_exception(shaped.sentence) else SURE
     if shaped.shape == "phrase":
-        return max(LEAST_SHAPED, RIVAL_SHARE * passage.chance if question.kind == "topic" else 0)
+        is_rival = question.kind == "topic" or shaped.answerer == "tables"  # a cell is read from no passage
+        return max(LEAST_SHAPED, RIVAL_SHARE * passage.chance * is_rival)
     is_in_sight = passage.proposal.quoted in shaped.quoted[:MAX_QUOTED_CHARS]
     return passage.chance * (RIVAL_SHARE if is_in_sight else 1)
 

@@ -8,6 +8,7 @@ from typing import Any
 Progress = Callable[[int, int], None]  # pages, sheets or chapters done, and their total
 
 HEADING_SEPARATOR = " > "
+VALUE_WORDS = 7  # a longer cell is text
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ class Passage:
         """The inverse of `dataclasses.asdict`, after a trip through JSON."""
         cues = tuple((offset, seconds) for offset, seconds in fields["cues"])
         return cls(fields["text"], Place(**fields["place"]), tuple(fields["page_breaks"]), fields["kind"], cues)
+
+    @property
+    def is_record(self) -> bool:
+        """Whether it is a row of names and values, with no text to read in it."""
+        lines = self.text.split("\n") if self.kind == "row" else ()
+        return bool(lines) and all((line.partition(": ")[2] or line).count(" ") < VALUE_WORDS for line in lines)
 
     def place_at(self, offset: int) -> Place:
         if self.place.page is not None:

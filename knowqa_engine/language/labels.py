@@ -12,7 +12,6 @@ REVERSALS = frozenset(terms(f"{english.REVERSALS} {russian.REVERSALS}"))
 
 _HOW_TO = re.compile(f"{english.HOW_TO}|{russian.HOW_TO}", re.VERBOSE)
 _LISTING = re.compile(f"{english.LISTING}|{russian.LISTING}")
-_WANTS = {re.compile(cue): names for cue, names in (english.WANTS | russian.WANTS).items()}
 _GROUPS = [frozenset(terms(line)) for line in (english.SYNONYMS + russian.SYNONYMS).splitlines()]
 _SYNONYMS = {term: group.union(*(other for other in _GROUPS if term in other)) for group in _GROUPS for term in group}
 
@@ -29,13 +28,6 @@ def task_of(question: str) -> str | None:
 
 def wants_a_list(question: str) -> bool:
     return bool(_LISTING.search(" ".join(words(question))))
-
-
-def wanted(question: str) -> frozenset[str]:
-    """The labels that its question words ask for: "how much" wants a price."""
-    plain = " ".join(words(question))
-    names = terms(" ".join(names for cue, names in _WANTS.items() if cue.search(plain)))
-    return frozenset(synonym for name in names for synonym in synonyms(name))
 
 
 def synonyms(term: str) -> frozenset[str]:

@@ -24,7 +24,8 @@ from knowqa_engine.models.registry import Models, load_once
 from knowqa_engine.reading import answerer as reading
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.search import Search
-from knowqa_engine.tables import cells
+from knowqa_engine.tables import answerer as tables
+from knowqa_engine.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,10 @@ class Answering:
     def proposals(self, question: Question, pipeline: Pipeline, least: int = 1) -> list[Proposal]:
         if pipeline == "brain2text":
             return self._brain2text(question)
-        search, proposals = self.recall(question, least), []
+        search, proposals = Search(question, self._texts, self.models, least, skips_records=True), []
         if any(index.documents.pieces for index in self.visible):
-            proposals += self._beside_the_network(search, reading.propose(search) + cells.propose(search))
+            read = reading.propose(search) + tables.propose(search, self._tables)
+            proposals += self._beside_the_network(search, read)
         for index in self.visible:
             if index.facts.pieces:
                 self._learn(index)
@@ -102,6 +104,10 @@ class Answering:
     @property
     def _texts(self) -> list[TextIndex]:
         return [part for index in self.visible for part in (index.documents, index.facts) if part.pieces]
+
+    @property
+    def _tables(self) -> list[Table]:
+        return [table for index in self.visible for table in index.catalogue.tables]
 
     def _brain2text(self, question: Question) -> list[Proposal]:
         from knowqa_engine.brain2text import pipeline

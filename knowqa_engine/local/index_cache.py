@@ -20,6 +20,7 @@ from knowqa_engine.records import Episode
 from knowqa_engine.store import derived, episodes, memories, vectors
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.memories import MemoryState
+from knowqa_engine.tables.catalogue import Catalogue
 
 # Weights are in characters of indexed documents, which take about 16 bytes each.
 _EMPTY_INDEX = 10_000
@@ -55,6 +56,7 @@ class MemoryIndex:
         self.state = replace(memory, revision=0, removals=0, chars=0)
         self.documents = TextIndex()
         self.facts = TextIndex()
+        self.catalogue = Catalogue()
         self.views: dict[type[View], View] = {}
         self.lock = threading.RLock()
 
@@ -85,7 +87,7 @@ class MemoryIndex:
             return
         if state.zone.key != self.zone.key:  # every episode has its time in the old one
             self.documents, self.facts, self.views = TextIndex(), TextIndex(), {}
-            self.state = replace(state, revision=0)
+            self.state, self.catalogue = replace(state, revision=0), Catalogue()
         written = episodes.written_since(connection, state, self.state.revision)
         removed: set[int] = set()
         if self.state.revision and state.removals != self.state.removals:
@@ -94,6 +96,7 @@ class MemoryIndex:
         for part, holds_facts in ((self.documents, False), (self.facts, True)):
             added = [episode for episode in written if episode.is_message == holds_facts]
             part.update(part.pieces.keys() & removed, added)
+        self.catalogue.update(removed, written)
         for id, content in vectors.saved_since(connection, state, self.state.revision, self._encoder):
             part = self._holder(id)
             pieces = part.pieces[id]

@@ -8,7 +8,7 @@ from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.models.reader import read
 from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.models.token_scores import TokenScores
-from knowqa_engine.reading.naming import meant, row_features
+from knowqa_engine.reading.naming import is_reversed
 from knowqa_engine.reading.passages import closest_sentence, passage
 from knowqa_engine.reading.phrases import phrases
 from knowqa_engine.reading.reading import Reading
@@ -27,7 +27,7 @@ def propose(search: Search) -> list[Proposal]:
     def marks(reader: ModelSpec, text: str) -> TokenScores:
         return read(search.models.transformer(reader), search.question.wording, text)
 
-    hits = meant([hit for hit in search.hits if not hit.episode.is_message])
+    hits = [hit for hit in search.hits if not hit.episode.is_message and not is_reversed(hit)]
     worth = [hit for hit in hits[:READ] if hit.score > hits[0].score - READ_GAP]
     readings = {hit: Reading(hit, search, marks, hit is hits[0]) for hit in worth}
     proposals = [each for hit in hits[:PROPOSED] for each in _proposals(hit, search, readings)]
@@ -53,9 +53,7 @@ def _judged(proposal: Proposal, reading: Reading) -> Proposal:
 def _proposals(hit: Hit, search: Search, readings: dict[Hit, Reading]) -> Iterator[Proposal]:
     features, question = hit.features(search.hits), search.question
     kind = hit.episode.passage.kind
-    if kind == "row":
-        features |= row_features(hit)
-    else:
+    if kind != "row":
         yield from sections(hit, features)
     if (reading := readings.get(hit)) is None:
         yield passage(hit, closest_sentence(hit), features)

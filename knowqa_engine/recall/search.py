@@ -25,7 +25,16 @@ _SCORED_BY_WORDS = 200  # any further down count as having none of them
 class Search:
     """Nothing is done until the hits are first needed. There are `least` of them, if so many are recalled."""
 
-    def __init__(self, question: Question, indexes: Sequence[TextIndex], models: Models, least: int = 1) -> None:
+    def __init__(
+        self,
+        question: Question,
+        indexes: Sequence[TextIndex],
+        models: Models,
+        least: int = 1,
+        skips_records: bool = False,
+    ) -> None:
+        """Records are rows with no text to read, which `tables/` finds by its own index."""
+        self._skips_records = skips_records
         self.question, self.indexes, self.models = question, indexes, models
         self._least, self._depth = least, max(least, RERANKED)
 
@@ -76,12 +85,16 @@ class Search:
         )
         return [replace(hit, piece=piece) for piece in nlargest(1, later, lambda piece: piece.episode.order)]
 
+    def _is_searched(self, piece: Piece) -> bool:
+        return not (self._skips_records and piece.episode.passage.is_record)
+
     def _recalled(self, lookup: Lookup) -> Iterator[Hit]:
         encoder, fusion = Encoder(self.models, lookup.language), load_once(Fusion.load)
         asked = encoder.question(lookup.meaning)
         scale = sum(weight for term, weight in lookup.searched.items() if term not in lookup.aliases)
 
         def hits(pieces: Iterable[Piece], index: TextIndex, words: Mapping[Key, float]) -> Iterator[Hit]:
+            pieces = filter(self._is_searched, pieces)
             pieces = list({piece.key: piece for piece in pieces if piece.language == lookup.language}.values())
             _encode_missing(pieces, index, encoder)
             for piece in pieces:
@@ -91,6 +104,7 @@ class Search:
 
         for index in (each for each in self.indexes if each.languages[lookup.language]):
             by_words = index.by_words(lookup.searched, lookup.language, _SCORED_BY_WORDS)
+            by_words = [each for each in by_words if self._is_searched(each[0])]
             words = {piece.key: score / scale for piece, score in by_words}
             if index.languages[lookup.language] <= 2 * self._depth:
                 pieces = index.pieces_in(lookup.language)

@@ -1,1 +1,1 @@
-"""Look-ups in rows and in "Key: value" lines."""
+"""Look-ups, filters and totals over the rows of tables, and over "Key: value" lines."""

@@ -77,7 +77,7 @@ def test_ways_to_ask_a_table(memory):
         "how much is green tea": "4.50",
         "How many green teas are in stock?": "12",
         "Which product costs 7.80?": "Green coffee",
-        "What is the price of tea?": "4.50; 3.20",
+        "What is the price of tea?": "4.50 (Green tea); 3.20 (Black tea)",
         "What is the price of iced green tea?": None,
         "What is Anna Cole's phone number?": "555 0102",
         "What is Tom Cole's phone number?": None,

@@ -1,4 +1,4 @@
-"""How English questions ask for a table's cell or for instructions."""
+"""How English questions ask for instructions, lists and other things."""
 
 HOW_TO = r"""
     \bhow\ (to|(do|does|can|could|should|would|may)\ (i|we|you|one))\b
@@ -6,19 +6,7 @@ HOW_TO = r"""
   | \bwhat\ (to|(do|should|must|can)\ (i|we)(\ need\ to|\ have\ to)?)\ do\b
 """
 
-# What each way of asking wants, and the column names that hold it.
-WANTS = {
-    r"\bhow much\b": "price amount",
-    r"\bhow many\b": "quantity",
-    r"\bhow old\b": "age",
-    r"\bhow long\b": "duration length",
-    r"\bwhen\b|\bwhat time\b": "date time day deadline due hours year",
-    r"\bwhere\b": "location place address room city office venue",
-    r"\bwho(se)?\b": "name person employee owner responsible",
-    r"\bwhy\b": "reason cause",
-}
-
-# Each line is words that a question and a column or a heading use for one another.
+# Each line is words that a question and a heading use for one another.
 SYNONYMS = """
     price cost fee charge fare expensive usd eur
     quantity qty stock count left

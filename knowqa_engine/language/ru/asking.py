@@ -1,22 +1,11 @@
-"""How Russian questions ask for a table's cell or for instructions, with ё written as е."""
+"""How Russian questions ask for instructions, lists and other things, with ё written as е."""
 
 HOW_TO = r"""
     \b(как|каким\ образом)\ ((мне|нам|я|мы|можно|могу|можем|правильно|лучше|быстро)\ )*\w+(ть|ти|чь)(ся|сь)?\b
   | \bчто\ ((мне|нам|нужно|надо)\ )*с?делать\b | \bинструкци\w\ (по|для)\b
 """
 
-# What each way of asking wants, and the column names that hold it.
-WANTS = {
-    r"\bпочем\b": "цена",
-    r"\bсколько лет\b": "возраст",
-    r"\bсколько\b(?! лет| сто[ия]т)": "количество",
-    r"\bкогда\b|\bво сколько\b": "дата время день срок часы год",
-    r"\bгде\b": "место адрес кабинет город офис",
-    r"\b(кто|кого|чей|чья)\b": "имя фио фамилия сотрудник ответственный владелец",
-    r"\bпочему\b|\bзачем\b": "причина",
-}
-
-# Each line is words that a question and a column or a heading use for one another.
+# Each line is words that a question and a heading use for one another.
 SYNONYMS = """
     цена стоимость стоит стоят руб price
     количество кол остаток осталось наличие штук quantity qty

@@ -14,6 +14,7 @@ TRAINED_PARTS = (
     "knowledgebot",
     "brain2text",
     "encoders",
+    "tables",
     "rerankers",
     "message_readers",
     "judge",

@@ -18,6 +18,7 @@ from knowqa_engine.training import calibration, story_trials, trials
 from knowqa_engine.training.examining import examined
 from knowqa_engine.training.labelled import Labelled, Trial
 from knowqa_engine.training.marking import is_right
+from knowqa_engine.training.table_questions import on_tables
 
 SEED = 0
 WIDTH = 48
@@ -41,7 +42,7 @@ class Record:
 
 
 def train(data: Path, out: Path) -> None:
-    documents = (trials.on_real_text, trials.on_small_memories, trials.on_articles, trials.on_notes)
+    documents = (trials.on_real_text, trials.on_small_memories, trials.on_articles, trials.on_notes, on_tables)
     messages = (trials.on_told_facts, trials.on_supplied_answers, trials.on_chats, trials.on_statements)
     stories = (story_trials.on_stories, story_trials.on_chains)
     records = [*record(chain(*(each(data) for each in (*documents, *messages, *stories))), "auto")]

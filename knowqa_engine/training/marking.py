@@ -25,6 +25,8 @@ def cites(quoted: str, question: Labelled) -> bool:
 
 
 def is_right(proposal: Proposal, question: Labelled) -> bool:
+    if question.kind == "table" and proposal.answerer == "tables":
+        return _is_the_result(proposal, question)
     if proposal.shape == "passage":
         return cites(proposal.quoted, question)
     if proposal.shape == "section" and proposal.citations[0].is_message:
@@ -34,8 +36,8 @@ def is_right(proposal: Proposal, question: Labelled) -> bool:
         return (bool(is_its_faq) or not question.answers) and cites(proposal.quoted[:READ_CHARS], question)
     if proposal.shape == "verdict" or question.verdict:
         return is_word(proposal.text, question.verdict)
-    if proposal.features.get("cell.are_several") and proposal.features["cell.is_complete"]:
-        return question.kind != "off-topic"  # the label names one row or none, and all that fit are an answer too
+    if proposal.answerer == "tables" and (not question.answers or len(proposal.citations) > 1):
+        return _lists_the_rows(proposal, question)
     source = proposal.citations[-1]
     if source.is_message and proposal.answerer == "reading":
         is_there = any(shows(each, source.quote) or shows(source.quote, each) for each in question.evidence)
@@ -53,6 +55,24 @@ def is_right(proposal: Proposal, question: Labelled) -> bool:
         squad.f1(each, question.answers) >= squad.RIGHT_F1 for each in wordings
     )
     return is_there and (is_near or any(_has_the_words(text, each) for text in wordings for each in question.answers))
+
+
+def _is_the_result(proposal: Proposal, question: Labelled) -> bool:
+    """It cites the labelled rows, and starts with the labelled cell or number."""
+    quotes = tuple(each.quote for each in proposal.citations)
+    if proposal.shape == "passage":
+        return quotes == question.evidence and any(each in proposal.text for each in question.answers)
+    return quotes == question.evidence and proposal.text.startswith(question.answers)
+
+
+def _lists_the_rows(proposal: Proposal, question: Labelled) -> bool:
+    """Where the label names no row because several fit, all that fit are an answer too."""
+    if not question.evidence:
+        is_whole = proposal.features.get("table.are_several") and not proposal.features["table.left"]
+        return bool(is_whole) and question.kind != "off-topic"
+    quotes, first = [each.quote for each in proposal.citations], re.split(r";| \(", proposal.text)[0]
+    is_all = len(quotes) == len(question.evidence) and all(cites(each, question) for each in quotes)
+    return is_all and (not question.answers or any(shows(each, first) for each in question.answers))
 
 
 def _has_the_words(text: str, answer: str) -> bool:

@@ -105,6 +105,7 @@ def scale(rows: int) -> None:
     tracemalloc.start()
     (catalogue := Catalogue()).update((), episodes)
     megabytes = tracemalloc.get_traced_memory()[0] / 2**20
+    tracemalloc.stop()
     print(f"typed columns of {len(catalogue.tables[0])} rows: {seconds:.2f} s, {megabytes:.1f} MB")
 
 

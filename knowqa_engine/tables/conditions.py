@@ -51,7 +51,11 @@ def conditions(asked: Asked, table: Table) -> list[Condition]:
     named = [each for each in named if not _is_the_other_end(asked, table, each)]
     named = [each for each in named if not _is_the_other_person(asked, table, each)]
     found = [*named, *_either(asked, named)]
-    found += [each for literal in asked.literals for each in _by_value(asked, literal, table)]
+    # "Widget 350" is not the widget with 350 in stock.
+    unfinished = union(each.words for each in named if table.columns[each.column].has_digits)
+    unfinished &= ~union(each.words for each in named if each.traits["share"] == 1)
+    literals = [each for each in asked.literals if each.kind != "number" or not unfinished << 1 & each.words]
+    found += [each for literal in literals for each in _by_value(asked, literal, table)]
     found += [*_negated(asked, found), *_by_header(asked, table)]
     return [each for each in found if each.cells.any()]
 

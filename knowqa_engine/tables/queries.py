@@ -83,6 +83,8 @@ def queries(
     """Over these columns, of which some are `named` by a word of the question."""
     cues = asked.cues
     fixed = {each.column for each in selection.conditions if each.traits.get("is_whole") and not _is_open(each)}
+    if asked.question.kind == "where":
+        fixed |= {at for at in columns if table.columns[at].kind == "phone"}
     free = [at for at in columns if at not in fixed]
     numeric = [at for at in free if table.columns[at].is_amount]
     grouping = [at for at in free if table.columns[at].variety < 1 and not table.columns[at].is_amount]

@@ -63,7 +63,7 @@ class Table:
             kind = -9 if column.is_section else _NAMING_KINDS.get(column.kind, -0.9 if column.is_amount else -0.55)
             return float(column.variety * filled + kind + 0.3 * is_named - 0.12 * at - 0.05 * max(length - 5, 0))
 
-        return max(range(len(self.columns)), key=fitness)
+        return 0 if self.is_turned else max(range(len(self.columns)), key=fitness)
 
     @cached_property
     def names(self) -> list[int]:
@@ -86,7 +86,8 @@ class Table:
         """Whether its rows are properties, and its columns the things compared."""
         first = self.columns[0]
         labels = sum(is_label(cell, wholly=True) for cell in first.sample)
-        return first.kind == "text" and (not first.header or 2 * labels > len(first.sample))
+        has_bare_corner = not first.header and any(each.header for each in self.columns)
+        return first.kind == "text" and (has_bare_corner or 2 * labels > len(first.sample))
 
     def span(self, row: int) -> Span:
         return self._spans[row] if self._spans else (0, len(self.episodes[row].text))

@@ -39,7 +39,7 @@ class WordFeatures:
             mask_of(fold(word.text) in values.UNITS for word in words),
             mask_of(ROW_SUBJECTS & broader(word.sense.names) for word in words),
             mask_of(word.span[1] < asked.text.find(asked.question.asking) for word in words),
-            mask_of(~reading.strengths.any(1)),
+            mask_of(not each.any() for each in reading.strengths),
         ]
         bearing = (reading.ties[:, reading.name], reading.title_ties)
         self._own = np.column_stack(

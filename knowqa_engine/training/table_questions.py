@@ -85,7 +85,7 @@ class Sheet:
                 and rng.random() < 0.5
             ):
                 yield self._without(
-                    [meant], rows={table.episodes[row].passage.place.row for row in np.flatnonzero(gone)}
+                    [meant], rows={table.episodes[row].passage.place.row for row in np.flatnonzero(gone).tolist()}
                 )
 
     def _needs(self, meant: Meant, at: int) -> bool:

@@ -65,7 +65,8 @@ def test_one_of_many_similar_rows(memory):
         answer = memory.ask(f"What is the price of Widget {number}?")
         assert (answer.text, answer.citations[0].place.row) == (f"{number * 7}.25", number + 1)
     assert memory.ask("How much is shirt size M?").text == "11.00"
-    for absent in ("Widget 350", "Widget 9000", "Gadget 12", "a widget", "shirt size D", "a bicycle"):
+    assert memory.ask("What is the price of a widget?").text.endswith("(Widget 20); and 279 more")
+    for absent in ("Widget 350", "Widget 9000", "Gadget 12", "shirt size D", "a bicycle"):
         assert memory.ask(f"What is the price of {absent}?").text is None
 
 

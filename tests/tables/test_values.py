@@ -16,8 +16,8 @@ def tables_of(text, name="t.csv"):
 
 
 def column_of(header, *cells):
-    rows = "".join(f"Thing {chr(65 + at)}x\t{cell}\n" for at, cell in enumerate(cells))
-    return tables_of(f"Name\t{header}\n{rows}", "t.tsv")[0].columns[1]
+    rows = "".join(f"Thing {chr(65 + at)}x\t{cell}\t{at}\n" for at, cell in enumerate(cells))
+    return tables_of(f"Name\t{header}\tStock\n{rows}", "t.tsv")[0].columns[1]
 
 
 @pytest.mark.parametrize(

@@ -214,7 +214,8 @@ class Asked:
         if fold(word) not in STOP_WORDS:
             return False
         is_marked = not word.islower() and not self.text.isupper() and not self.text.istitle() and word != "I"
-        if is_marked and (before.rstrip()[-1:].isalnum() or (word.isupper() and len(word) > 1)):
+        is_in_a_title = len(word) > 1 and self.text[found.end() :].lstrip()[:1].isupper()  # "The Salt Road"
+        if is_marked and ((before.rstrip()[-1:].isalnum() and not is_in_a_title) or (word.isupper() and len(word) > 1)):
             return False
         return not re.search(rf"\b(?:{self.language.NO_STOP_WORD})$", before + fold(word))
 

@@ -133,3 +133,30 @@ def test_results_agree_with_plain_python(memory):
         )
         listed = memory.ask(f"Which codes are in {depot}?").text
         assert listed == "; ".join([*(row[0] for row in own[:20]), f"and {len(own) - 20} more"])
+
+
+def test_any_words_about_any_cells_quote_the_file(engine):
+    rng = random.Random(2)
+    cells = (
+        "|-|0|7|-3.5|1,234|£2|2 kg|99:99|09:30|31.02.2025|3.4|2025-01-31|May|yes|no|Total|A|in IT|AB-1|Анна|a@b.c|1e999"
+    )
+    headers = "Name|Price|Date|From|To|Manager|Paid|Кол-во|Year||Phone|%".split("|")
+    words = "how many what who when total most cheapest not no and or between over from to next tomorrow сколько самый без до"
+    vocabulary = [*words.split(), *cells.split("|"), *headers]
+    for number in range(12):
+        width = rng.choice((2, 3, 6, 40))
+        kinds = [rng.sample(cells.split("|"), rng.choice((1, 2, 5))) for _ in range(width)]
+        rows = [
+            rng.choices(headers, k=width),
+            *([rng.choice(each) for each in kinds] for _ in range(rng.choice((1, 9)))),
+        ]
+        memory = engine.memory(f"table {number}")
+        memory.add_bytes(
+            "\n".join("\t".join([f"Row{chr(97 + at)}", *row]) for at, row in enumerate(rows)).encode(), "t.tsv"
+        )
+        for _ in range(12):
+            answer = memory.ask(" ".join([*rng.choices(vocabulary, k=rng.choice((2, 4, 7))), "price"]))
+            lines = (line for each in answer.citations for line in each.quote.splitlines())
+            assert answer.answerer != "tables" or all(
+                any(line.endswith(cell) for row in rows for cell in row if cell) or "Row" in line for line in lines
+            )

@@ -42,11 +42,14 @@ def in_question(asked: Asked, tables: Sequence[Table]) -> list[Table]:
     """Those with the most of its words in their cells and headers, and of equals the newest."""
     own = [each for each in tables if each.language == asked.question.language]
     scored = [(_bearing(asked, each, {}), each) for each in own]
-    least = max((score for score, _ in scored), default=0)
+    # Senses and translations match loosely, so beside these a table in the other language needs a cell to the letter.
+    is_alone, keys = (
+        not any(score for score, _ in scored),
+        [each for word in asked.words if not word.is_stop for each in word.keys],
+    )
     for table in (each for each in tables if each.language != asked.question.language):
-        # Translated words match loosely, so they count only where no table has the question's own.
-        score = _bearing(asked, table, asked.translations if least < 1 else {})
-        scored += [(score, table)] * (score > least)
+        if is_alone or any(True for _ in table.having(keys)):
+            scored.append((_bearing(asked, table, asked.translations), table))
     ranked = nlargest(MAX_TABLES, scored, lambda each: (each[0], each[1].episodes[0].id))
     return [table for score, table in ranked if score and score >= ranked[0][0] / 3]
 

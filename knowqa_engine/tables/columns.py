@@ -24,6 +24,7 @@ SAMPLE = 40
 MOSTLY = 0.7
 
 _PHONE = re.compile(r"\+?\(?\d[\d ()-]{4,}\d")
+_CODE = re.compile(r"[A-ZА-Я]{1,4}-?\d+")
 _DECIMAL_COMMA = re.compile(r",(?:\d\d?|\d{4,})(?!\d)")
 _MONTH_FIRST = re.compile(r"(?<![\d/.-])\d\d?/(?:1[3-9]|[23]\d)(?!\d)")
 _DAY_AND_MONTH = re.compile(r"\d\d\.\d\d|\d\d?/\d\d?")
@@ -198,7 +199,9 @@ def _are_labels(cells: Sequence[str]) -> bool:
 
 
 def _kind_of_words(sample: Sequence[str]) -> Kind:
-    shapes = Counter("phone" if _PHONE.fullmatch(cell) else shape(cell) for cell in sample)
+    shapes = Counter(
+        "phone" if _PHONE.fullmatch(cell) else "code" if _CODE.fullmatch(cell) else shape(cell) for cell in sample
+    )
     kinds: tuple[Kind, ...] = ("phone", "address", "code")
     return next((kind for kind in kinds if shapes[kind] > MOSTLY * len(sample)), "text")
 

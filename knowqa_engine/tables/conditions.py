@@ -25,6 +25,7 @@ from knowqa_engine.tables.table import Table
 MAX_IN_A_COLUMN = 5
 NEGATION_REACH = 4  # words
 SHORTEST_STEM = 4
+MAX_SUFFIX = 3  # letters, or «картридж» would pick «карта»
 LIKENESSES = ("root", "typo", "translation", "sense")
 
 _ROUTE = r" [-–—] |[–—→]| to |->"
@@ -50,6 +51,9 @@ def conditions(asked: Asked, table: Table) -> list[Condition]:
     named = [each for each in _by_words(asked, table) if each.words & ~general]
     named = [each for each in named if not _is_the_other_end(asked, table, each)]
     named = [each for each in named if not _is_the_other_person(asked, table, each)]
+    # "Bikes" is the category of that name, rather than the products that have the word.
+    categories = {each.words for each in named if _is_a_category(table, each)}
+    named = [each for each in named if each.words not in categories or each.traits.get("is_whole")]
     found = [*named, *_either(asked, named)]
     # "Widget 350" is not the widget with 350 in stock.
     unfinished = union(each.words for each in named if table.columns[each.column].has_digits)
@@ -106,7 +110,13 @@ def _alike(word: Word, asked: Asked, table: Table) -> Iterator[tuple[str, list[s
     near = takewhile(
         lambda each: each.startswith(start), map(known.__getitem__, range(bisect_left(known, start), len(known)))
     )
-    yield "root", [*other_stems(stem), *(each for each in near if have_one_root(stem, each))]
+    yield (
+        "root",
+        [
+            *other_stems(stem),
+            *(each for each in near if have_one_root(stem, each) and len(stem) - len(each) <= MAX_SUFFIX),
+        ],
+    )
     is_a_word = word.text in asked.models.vectors if stem.isascii() else is_known(fold(word.text))
     if not is_a_word:
         slips = process.extract(stem, known, scorer=OSA.distance, score_cutoff=1 + (len(stem) > 8))
@@ -135,6 +145,10 @@ def _in_order(asked: Asked, table: Table, column: int, cells: np.ndarray, mask: 
             order.reverse()
         cells[code] = len(order) > mask.bit_count() or order == sorted(order)
     return cells
+
+
+def _is_a_category(table: Table, condition: Condition) -> bool:
+    return bool(condition.traits.get("is_whole")) and "category" in table.columns[condition.column].subjects
 
 
 def _is_the_other_end(asked: Asked, table: Table, condition: Condition) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from knowqa_engine.tables.asked import Asked, Mask, union
+from knowqa_engine.tables.asked import Asked, Mask, places, union
 from knowqa_engine.tables.conditions import Condition
 from knowqa_engine.tables.table import Table
 
@@ -104,13 +104,7 @@ def queries(
     if not cues["ranking"]:
         return
     directions = [asked.direction(of_moments) for of_moments in (False, True)]
-    for measure in (
-        at
-        for at in free
-        if table.columns[at].is_moment
-        or at in numeric
-        or (table.columns[at].kind == "number" and at in named and at != table.name)
-    ):
+    for measure in _measures(asked, table, free, named):
         if direction := directions[table.columns[measure].is_moment]:
             for wanted in (at for at in free if at in named or at in (table.name, measure)):
                 yield Query("top", selection, wanted, measure, direction)
@@ -118,6 +112,14 @@ def queries(
                     yield Query("top_sum", selection, wanted, measure, direction)
     if directions[0]:
         yield from (Query("top_count", selection, at, NONE, directions[0]) for at in grouping if at in named)
+
+
+def _measures(asked: Asked, table: Table, free: Sequence[int], named: set[int]) -> list[int]:
+    """The columns by which rows may be ranked. "Cheapest" ranks by money, if there is any."""
+    ordered = [at for at in free if table.columns[at].is_moment or table.columns[at].is_amount]
+    numbered = [at for at in free if table.columns[at].kind == "number" and at in named and at != table.name]
+    is_by_price = any("price" in asked.words[at].sense.cues for at in places(asked.cues["ranking"]))
+    return [at for at in ordered if is_by_price and "money" in table.columns[at].held] or sorted({*ordered, *numbered})
 
 
 def run(query: Query, table: Table) -> Result | None:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -21,6 +22,14 @@ from knowqa_engine.models.calibration import ASSETS, Calibrator
 SHIPPED = ASSETS / "confidence" / "scorer.safetensors"
 # Among so few, whatever is on a question's topic stands out with no rival, so near misses are most of the errors.
 FEW_PIECES = 20
+
+
+class Thresholds(NamedTuple):
+    """Below such support, the answer is "I don't know"."""
+
+    general: float
+    few_pieces: float
+    conversation: float
 
 
 def features_of(proposal: Proposal, question: Question) -> Features:
@@ -86,9 +95,9 @@ class Scorer:
         metadata = {"features": json.dumps(self.scales.names)}
         save_file({name: np.ascontiguousarray(each) for name, each in tensors.items()}, path, metadata)
 
-    def threshold(self, pieces: int | None) -> float:
-        """Below this support, the answer is "I don't know". `pieces` is None for messages."""
-        return float(self.network.threshold[2 if pieces is None else int(pieces <= FEW_PIECES)])
+    @property
+    def thresholds(self) -> Thresholds:
+        return Thresholds(*self.network.threshold.tolist())
 
     def probabilities(self, rows: Sequence[Features]) -> list[float]:
         if not rows:

@@ -67,11 +67,10 @@ class Answering:
             source = is_told, proposal.citations[0].library if is_told else None
             sources.setdefault(source, []).append(Scored(proposal, chance))
         pieces = sum(index.documents.languages.total() for index in self.visible)
-        thresholds = {
-            False: scorer.threshold(pieces),
-            True: scorer.threshold(None if pipeline != "brain2text" else FEW_PIECES + 1),
-        }
-        return decide(question, [Source(scored, thresholds[is_told]) for (is_told, _), scored in sources.items()])
+        thresholds = scorer.thresholds
+        written = thresholds.few_pieces if pieces <= FEW_PIECES else thresholds.general
+        told = thresholds.general if pipeline == "brain2text" else thresholds.conversation
+        return decide(question, [Source(each, told if is_told else written) for (is_told, _), each in sources.items()])
 
     def proposals(self, question: Question, pipeline: Pipeline, least: int = 1) -> list[Proposal]:
         if pipeline == "brain2text":

@@ -60,7 +60,8 @@ class Reading:
     @cached_property
     def weighty(self) -> Mask:
         """The words that a query should have a use for."""
-        return self.asked.content & ~self.asked.cues["light"] & ~self.about_rows
+        cues = self.asked.cues
+        return self.asked.content & (~cues["light"] | cues["nothing"]) & ~self.about_rows
 
     @cached_property
     def _telling(self) -> Mask:

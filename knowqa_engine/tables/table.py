@@ -57,7 +57,7 @@ class Table:
 
         def fitness(at: int) -> float:
             column = self.columns[at]
-            is_named = not column.held.isdisjoint((*ROW_SUBJECTS, "organisation"))
+            is_named = column.kind == "text" and not column.held.isdisjoint((*ROW_SUBJECTS, "organisation"))
             length = np.mean([cell.count(" ") for cell in column.sample])
             filled = np.count_nonzero(column.codes) / len(self)
             kind = -9 if column.is_section else _NAMING_KINDS.get(column.kind, -0.9 if column.is_amount else -0.55)

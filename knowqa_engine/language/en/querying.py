@@ -41,7 +41,7 @@ DESCRIBING = (
     r"everything|show me|details?|info(rmation)?|tell me about|know about|all about|describe"
     r"|(full|whole) (row|record|entry)|look up|pull up|profile|summary|rundown|specs?"
 )
-NOTHING = r"zero|out of|r[ua]n out|sold out|none|nothing|nil|free|empty"
+NOTHING = r"zero|out of|r[ua]n out|sold out|none|nothing|nil|for free|empty"
 WITHOUT = r"no|not|t|non|never|without|except|excluding|outside|besides|other than|apart from|missing|lacks?|yet to"
 NEGATING_PREFIX = "un|non|in"
 # It ends with a stop word that is a name here.

@@ -1,4 +1,4 @@
-"""Questions about tables that nothing was trained or tuned on, and their speed on a large one.
+"""Questions about tables that nothing was trained on, and their speed on a large one.
 
 python -m benchmarks.tables fresh [--misses]
 python -m benchmarks.tables scale [--rows N]

@@ -66,7 +66,7 @@ class Answering:
             is_told = all(each.is_message for each in proposal.citations)
             source = is_told, proposal.citations[0].library if is_told else None
             sources.setdefault(source, []).append(Scored(proposal, chance))
-        pieces = sum(index.documents.languages.total() for index in self.visible)
+        pieces = sum(index.documents.languages.total() for index in self.visible) - sum(map(len, self._tables))
         thresholds = scorer.thresholds
         written = thresholds.few_pieces if pieces <= FEW_PIECES else thresholds.general
         told = thresholds.general if pipeline == "brain2text" else thresholds.conversation

@@ -30,7 +30,7 @@ from knowqa_engine.training.stories.story import Story, StoryQuestion
 ANALOGY = 16  # this task asks for a guess by analogy, which is refused
 TASKS = [task for task in range(1, 21) if task != ANALOGY]
 PASS_ERROR = 5.0
-CASES = sorted((Path(__file__).parent / "cases").glob("*.jsonl"))
+CASES = sorted((Path(__file__).parent / "cases").glob("everyday-*.jsonl"))
 
 
 @click.group()

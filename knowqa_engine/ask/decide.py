@@ -17,7 +17,7 @@ from knowqa_engine.language.standing import is_stated
 SURE = 0.8
 RIVAL_SHARE = 0.5  # a proposal less than this share as likely as another is a misreading, not another view
 LEAST_SHAPED = 0.15  # a phrase leads from this chance on
-LEAST_FROM_A_TABLE = 0.5  # a doubtful passage is still worth reading, and a doubtful cell or sum is not
+LEAST_FROM_A_TABLE = 0.45  # a doubtful passage is still worth reading, and a doubtful cell or sum is not
 PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
 MAX_PASSAGES = 3
 MAX_QUOTED_CHARS = 1200
@@ -58,7 +58,7 @@ def _answer(question: Question, scored: Sequence[Scored], threshold: float) -> A
     ranked = sorted(scored, key=lambda each: (round(each.chance, 4), each.proposal.order), reverse=True)
     offered = [each for each in ranked if not each.proposal.withdraws]
     offered = [each for each in offered if each.proposal.answerer != "tables" or each.chance >= LEAST_FROM_A_TABLE]
-    if support(offered) < threshold:
+    if support(offered) < threshold and all(each.proposal.answerer != "tables" for each in offered):
         return _refusal(ranked)
     first = _lead(offered, question)
     later = [each for each in ranked if _supersedes(each, first, question)]
@@ -110,7 +110,7 @@ def _supersedes(later: Scored, earlier: Scored, question: Question) -> bool:
     new, old = later.proposal, earlier.proposal
     source, old_source = new.citations[0], old.citations[0]
     return (
-        bool(old.about)
+        (bool(old.about) or (new.withdraws and new.text == old.text))
         and (new.shape, new.order > old.order) == (old.shape, True)
         and (source.is_message or (source.document, source.time) != (old_source.document, old_source.time))
         and old.about <= new.terms
@@ -135,14 +135,15 @@ def _plain(scored: Scored) -> Answer:
 
 
 def _with_other_passages(lead: Scored, ranked: Sequence[Scored]) -> tuple[Citation, ...]:
-    """The lead's whole passage and the next likeliest that fit; beside a sure one or a message, only the plausible."""
+    """The lead's whole passage and the next likeliest that fit; only the plausible, unless a reader is in doubt."""
     shown = [lead.proposal.passage] if lead.proposal.passage else list(lead.proposal.citations)
     passages = [each for each in ranked if each.proposal.shape == "passage"]
 
     def is_shown(citation: Citation) -> bool:
         return any(citation.quote in each.quote or each.quote in citation.quote for each in shown)
 
-    if shown[0].is_message or any(each.chance >= SURE and is_shown(each.proposal.citations[0]) for each in passages):
+    is_read = not shown[0].is_message and lead.proposal.answerer == "reading"
+    if not is_read or any(each.chance >= SURE and is_shown(each.proposal.citations[0]) for each in passages):
         passages = [each for each in passages if each.chance >= PLAUSIBLE]
     for each in passages:
         (citation,) = each.proposal.citations

@@ -7,6 +7,8 @@ from functools import cached_property
 from knowqa_engine.answer import Citation
 from knowqa_engine.ask.phrasing import day_in_words, phrase_of
 from knowqa_engine.ask.proposal import Proposal, named
+from knowqa_engine.ask.question import Question
+from knowqa_engine.ask.verdict import verdict
 from knowqa_engine.conversation import evidence
 from knowqa_engine.conversation.gathering import messages_on_a_topic
 from knowqa_engine.conversation.reading import Finding, Reading
@@ -20,6 +22,7 @@ PHRASES = 3
 MESSAGES = 3
 LISTED = 5
 LISTED_GAP = 3.5  # logits behind the best, past which a phrase or a message is no item of a list
+CONTRADICTED = 3.0  # logits by which the judge prefers "no" to "yes"
 
 
 def propose(search: Search, messages: TextIndex) -> list[Proposal]:
@@ -44,6 +47,7 @@ class _Proposer:
         if question.kind != "polar" or question.language == "ru":
             yield from self._phrases[:PHRASES]
             yield from self._list()
+            yield from self._withdrawal()
 
     def _proposal(self, finding: Finding) -> Proposal:
         message, citation = finding.message, finding.citation
@@ -146,6 +150,22 @@ class _Proposer:
                 about=frozenset(),
                 explanation=(*items[0].explanation[:1], f"gathered {len(items)} items"),
             )
+
+    def _withdrawal(self) -> Iterator[Proposal]:
+        """The latest statement on the best phrase or its topic, if it contradicts: "Emil hates camping now"."""
+        search, asked = self.reading.search, self.reading.search.question.terms
+        for old in self._phrases[:1]:
+            said, speaker = frozenset(terms(old.text)), old.citations[-1].speaker
+            for line in reversed(self.reading.lines):
+                message, own = line.message, frozenset(terms(line.text))
+                shared = own & old.about & asked
+                is_related = (bool(shared and said) and said <= own) or (len(asked) > 1 and shared == asked)
+                if is_related and message.order > old.order and message.speaker == speaker:
+                    judged = verdict(Question(old.sentence, old.sentence), line.text, search.models)
+                    if judged.no - judged.yes > CONTRADICTED:
+                        cited, features = (message.cite(*line.span),), named("said", withdraws=1)
+                        yield replace(old, citations=cited, features=features, context=old.sentence, withdraws=True)
+                    return
 
     def _verdict(self, best: Finding) -> Proposal:
         proposal, judged = self._proposal(best), self.reading.verdict

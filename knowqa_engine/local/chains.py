@@ -1,6 +1,6 @@
 """Chains across sources: one question finds the name that a description stands for, and the next one uses it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter, itemgetter
@@ -16,6 +16,7 @@ from knowqa_engine.knowledgebot.links import Link, links, share
 from knowqa_engine.knowledgebot.passages import leans_back
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.segment import sentence_spans
+from knowqa_engine.language.terms import terms
 from knowqa_engine.wording import Claim
 
 if TYPE_CHECKING:
@@ -41,9 +42,11 @@ def answer(answering: "Answering", question: Question, depth: int = MAX_LINKS, f
     """Every hop is an ordinary question, which all answerers may answer and the scorer may refuse."""
     found = links(answering.recall(question)) if depth else []
     worth = [each for each in found if each.is_worth_following][:MAX_TRIED]
-    hop = next(filter(None, (_first_hop(answering, link, depth) for link in worth)), None)
     least = 1 if depth == MAX_LINKS else HOP_HITS
     proposals = [each for each in answering.proposals(question, "auto", least) if fits(each)]
+    if found and _needs_no_chain(plain := answering.decide(question, proposals), found):
+        return plain
+    hop = next(filter(None, (_first_hop(answering, link, depth) for link in worth)), None)
     proposals = [each for each in proposals if not any(is_anothers(each, link) for link in found)]
     if hop is None:
         return answering.decide(question, proposals)
@@ -52,6 +55,15 @@ def answer(answering: "Answering", question: Question, depth: int = MAX_LINKS, f
     chained = _second_hop(answering, hop, depth)
     is_better = direct.text and (not chained.text or direct.confidence > max(chained.confidence, SURE))
     return direct if is_better else chained
+
+
+def _needs_no_chain(plain: Answer, found: Sequence[Link]) -> bool:
+    """Prose often says it all in one sentence, which has both the description and the answer."""
+    source = plain.citations[0] if plain.answerer == "reading" and not plain.unsure else None
+    if source is None or source.is_message or source.place.row is not None:
+        return False
+    said = frozenset(terms(plain.sentence or ""))
+    return all(share(link.key, said) >= 0.5 for link in found)
 
 
 def _first_hop(answering: "Answering", link: Link, depth: int) -> _Hop | None:

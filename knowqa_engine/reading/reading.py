@@ -62,7 +62,9 @@ class Reading:
         """On the likeliest sentence, after the one before it, to which a pronoun may refer."""
         start, end = self.hit.piece.sentences[self.likeliest]
         earlier = (first for piece in self._pieces for first, _ in piece.sentences if first < start)
-        shown = self._lead + self.hit.episode.text[max(earlier, default=start) : end]
+        shown = (
+            self.hit.shown.removesuffix(self.hit.piece.text) + self.hit.episode.text[max(earlier, default=start) : end]
+        )
         return verdict(self.search.question, shown, self.search.models)
 
     @property

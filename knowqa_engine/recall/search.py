@@ -42,7 +42,8 @@ class Search:
     def lookups(self) -> list[Lookup]:
         languages = sorted({language for index in self.indexes for language in +index.languages})
         found = (look_up(self.question, language, self.indexes, self.models) for language in languages)
-        return [lookup for lookup in found if self.question.terms and lookup.meaning]
+        longest = max(map(len, self.question.terms), default=0)  # a lone letter means nothing in another language
+        return [lookup for lookup in found if longest > lookup.is_foreign and lookup.meaning]
 
     @cached_property
     def candidates(self) -> list[Hit]:

@@ -26,7 +26,7 @@ EPOCHS = 14
 DROPOUT = 0.05  # of the features
 LEAST_COUNT = 20  # of a feature
 # Of the labelled questions that are on a text's topic and have no answer in it. Each sets one of the thresholds.
-REFUSED = {"real/": 0.74, "small/": 0.83, "chats/": 0.88}
+REFUSED = {"real/": 0.8, "small/": 0.88, "chats/": 0.86}
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,12 @@ class Record:
 
 
 def train(data: Path, out: Path) -> None:
-    documents = (trials.on_real_text, trials.on_small_memories, trials.on_articles, trials.on_notes, on_tables)
-    messages = (trials.on_told_facts, trials.on_supplied_answers, trials.on_chats, trials.on_statements)
-    stories = (story_trials.on_stories, story_trials.on_chains)
-    records = [*record(chain(*(each(data) for each in (*documents, *messages, *stories))), "auto")]
+    sets = (
+        *(trials.on_real_text, trials.on_small_memories, trials.on_other_things, trials.on_articles, trials.on_notes),
+        *(trials.on_told_facts, trials.on_supplied_answers, trials.on_chats, trials.on_statements),
+        *(story_trials.on_stories, story_trials.on_chains, on_tables),
+    )
+    records = [*record(chain(*(each(data) for each in sets)), "auto")]
     fit([*records, *record(for_brain2text(data), "brain2text")]).save(out / SHIPPED.name)
 
 

@@ -7,10 +7,12 @@ from dataclasses import replace
 
 from knowqa_engine.language.codes import codes, kind_of
 from knowqa_engine.language.segment import sentence_spans
+from knowqa_engine.language.terms import terms
 from knowqa_engine.training.labelled import Labelled, Trial
 from knowqa_engine.training.marking import shows
 
 _NAME = re.compile(r"(?<=\w )[A-ZА-Я][a-zа-я]{2,}")
+_LAST_WORD = re.compile(r"(?<= )[^\W\d]{4,}(?=\W*$)")
 
 
 def near_misses(trial: Trial, others: Sequence[Trial], share: float, rng: random.Random) -> Iterator[Labelled]:
@@ -66,3 +68,13 @@ def _varied(code: str, rng: random.Random) -> str:
 
 def _unanswerable(question: Labelled, kind: str, text: str) -> Labelled:
     return Labelled(kind, text, after=question.after)
+
+
+def of_another_thing(trial: Trial, others: Sequence[Trial], share: float, rng: random.Random) -> Iterator[Labelled]:
+    """The last word, if the text has it, gives way to another question's, which it has not: "reset my router"."""
+    said = set(terms(" ".join(trial.files.values())))
+    for question in (each for each in trial.questions if each.evidence and not each.after):
+        own, other = (_LAST_WORD.search(each.text) for each in (question, rng.choice(rng.choice(others).questions)))
+        is_chosen = rng.random() < share or question.kind == "howto"
+        if is_chosen and own and other and said & {*terms(own[0])} and {*terms(other[0])} - said:
+            yield Labelled("another-thing", question.text[: own.start()] + other[0] + question.text[own.end() :])

@@ -48,6 +48,19 @@ def on_small_memories(data: Path) -> Iterator[Trial]:
         yield from filter(None, (spoiling.withheld(trial, each) for each in trial.questions if rng.random() < share))
 
 
+def on_other_things(data: Path) -> Iterator[Trial]:
+    """Small memories again, asked about something else in the same words, or asked nonsense."""
+    rng, trials = random.Random(SEED), [each for each in labelled.load(data, "small") if "across" not in each.source]
+    for trial in trials:
+        others = [each for each in trials if _is_english(each) == _is_english(trial)]
+        asked = list(spoiling.of_another_thing(trial, others, 0.35, rng))
+        if rng.random() < 0.3:
+            text = " ".join(rng.choice(trials).files.values())
+            asked.append(Labelled("meaningless", generated.meaningless(text, rng.choice(("en", "ru")), rng)))
+        if asked:
+            yield replace(trial, questions=tuple(asked))
+
+
 def on_articles(data: Path) -> Iterator[Trial]:
     """Questions in the text's own words, put to memories of many sizes."""
     rng = random.Random(SEED)

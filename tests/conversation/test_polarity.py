@@ -91,6 +91,24 @@ def test_only_a_statement_about_the_same_thing_supersedes(memory, sentences, que
     assert len(text.split()) <= 4
 
 
+@pytest.mark.parametrize(
+    ("later", "expected"), [("Emil hates camping now.", None), ("Emil goes camping every May.", "camping")]
+)
+def test_a_later_contradiction_ends_an_answer(memory, later, expected):
+    memory.tell("Emil loves camping.", "Anna")
+    memory.tell(later, "Anna")
+    assert memory.ask("What does Emil love?").text == expected
+
+
+@pytest.mark.parametrize(
+    ("later", "is_kept"), [("The book swap has been called off.", False), ("The book swap needs more tables.", True)]
+)
+def test_a_cancellation_ends_an_answer(memory, later, is_kept):
+    memory.tell("The book swap is on Sunday.", "Anna")
+    memory.tell(later, "Anna")
+    assert ("Sunday" in (memory.ask("When is the book swap?").text or "")) == is_kept
+
+
 def test_an_opinion_does_not_stand_against_a_document(memory):
     memory.add_text("The referral bonus is $1,500. It is paid after the new hire's first month.", "handbook.md")
     memory.tell("I think the referral bonus should be $10,000", "Tom")

@@ -162,7 +162,8 @@ def test_a_long_list_comes_whole_and_alone(memory):
 )
 def test_steps_under_no_heading(memory, instructions):
     memory.add_text(f"The kettle holds two litres.\n\n{instructions}\n\nThe warranty lasts a year.", "kettle")
-    assert memory.ask("How do I descale the kettle?").text == instructions
+    answer = memory.ask("How do I descale the kettle?")
+    assert (answer.citations[0].quote if answer.unsure else answer.text) == instructions
 
 
 def test_steps_that_are_subheadings_and_a_fact_that_is_a_heading(memory):

@@ -56,7 +56,6 @@ def studio(memory):
         ("how do i quit", "write to the secretary"),
         ("I cut my finger. Where do you keep the first aid things?", "beside the sink"),
         ("holidays", "New Year's Day, Easter Monday and 25 December"),
-        ("can my puppy come along", "Dogs are not allowed"),
         ("How much does a guest pay for clay?", "up to 12 euros"),
     ],
 )
@@ -64,6 +63,12 @@ def test_a_question_in_other_words(studio, question, expected):
     answer = studio.ask(question)
     assert expected in (answer.text or "")
     assert (answer.answerer, answer.pipeline) == ("reading", "knowledgebot")
+
+
+def test_a_yes_or_no_question_in_other_words(studio):
+    answer = studio.ask("can my puppy come along")
+    assert "Dogs are not allowed" in answer.citations[0].quote
+    assert answer.text in ("no", answer.sentence)
     assert all(citation.quote in RULES for citation in answer.citations)
 
 

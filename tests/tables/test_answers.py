@@ -141,7 +141,8 @@ def test_any_words_about_any_cells_quote_the_file(engine):
         "|-|0|7|-3.5|1,234|£2|2 kg|99:99|09:30|31.02.2025|3.4|2025-01-31|May|yes|no|Total|A|in IT|AB-1|Анна|a@b.c|1e999"
     )
     headers = "Name|Price|Date|From|To|Manager|Paid|Кол-во|Year||Phone|%".split("|")
-    words = "how many what who when total most cheapest not no and or between over from to next tomorrow сколько самый без до"
+    words = "how many what who when total most cheapest not no and or between over"
+    words += " from to next tomorrow сколько самый без до"
     vocabulary = [*words.split(), *cells.split("|"), *headers]
     for number in range(12):
         width = rng.choice((2, 3, 6, 40))

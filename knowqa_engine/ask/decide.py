@@ -17,7 +17,6 @@ from knowqa_engine.language.standing import is_stated
 SURE = 0.8
 RIVAL_SHARE = 0.5  # a proposal less than this share as likely as another is a misreading, not another view
 LEAST_SHAPED = 0.15  # a phrase leads from this chance on
-LEAST_FROM_A_TABLE = 0.45  # a doubtful passage is still worth reading, and a doubtful cell or sum is not
 PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
 MAX_PASSAGES = 3
 MAX_QUOTED_CHARS = 1200
@@ -56,9 +55,10 @@ def support(scored: Sequence[Scored]) -> float:
 
 def _answer(question: Question, scored: Sequence[Scored], threshold: float) -> Answer:
     ranked = sorted(scored, key=lambda each: (round(each.chance, 4), each.proposal.order), reverse=True)
-    offered = [each for each in ranked if not each.proposal.withdraws]
-    offered = [each for each in offered if each.proposal.answerer != "tables" or each.chance >= LEAST_FROM_A_TABLE]
-    if support(offered) < threshold and all(each.proposal.answerer != "tables" for each in offered):
+    offered = [each for each in ranked if not each.proposal.withdraws and each.chance >= each.proposal.least]
+    if support(offered) < threshold:
+        offered = [each for each in offered if each.proposal.least]
+    if not offered:
         return _refusal(ranked)
     first = _lead(offered, question)
     later = [each for each in ranked if _supersedes(each, first, question)]

@@ -45,17 +45,18 @@ class Answering:
         return understand(text, asker, speller, datetime.now(self.visible[0].zone if self.visible else UTC).date())
 
     def recall(self, question: Question, least: int = 1) -> Search:
-        return Search(question, self._texts, self.models, least)
+        """For the answerers."""
+        return Search(question, self._texts, self.models, least, skips_records=True)
 
     def search(self, query: str, limit: int) -> list[Citation]:
-        hits = self.recall(self.understand(query), limit).hits
+        hits = Search(self.understand(query), self._texts, self.models, limit).hits
         return [self._in_library(hit.piece.cite()) for hit in hits[:limit]]
 
     def answer(self, question: Question, pipeline: Pipeline) -> Answer:
         if not self.visible:
             return Answer(None, refusal="empty_memory")
         if pipeline == "brain2text":
-            return self.decide(question, self.proposals(question, pipeline), pipeline)
+            return self.decide(question, self.proposals(self.recall(question), pipeline), pipeline)
         return chains.answer(self, question)
 
     def decide(self, question: Question, proposals: Sequence[Proposal], pipeline: Pipeline = "auto") -> Answer:
@@ -72,10 +73,10 @@ class Answering:
         told = thresholds.general if pipeline == "brain2text" else thresholds.conversation
         return decide(question, [Source(each, told if is_told else written) for (is_told, _), each in sources.items()])
 
-    def proposals(self, question: Question, pipeline: Pipeline, least: int = 1) -> list[Proposal]:
+    def proposals(self, search: Search, pipeline: Pipeline = "auto") -> list[Proposal]:
+        question, proposals = search.question, list[Proposal]()
         if pipeline == "brain2text":
             return self._brain2text(question)
-        search, proposals = Search(question, self._texts, self.models, least, skips_records=True), []
         if any(index.documents.pieces for index in self.visible):
             read = reading.propose(search) + tables.propose(search, self._tables)
             proposals += self._beside_the_network(search, read)

@@ -40,10 +40,10 @@ class _Hop:
 
 def answer(answering: "Answering", question: Question, depth: int = MAX_LINKS, fits: Filter = bool) -> Answer:
     """Every hop is an ordinary question, which all answerers may answer and the scorer may refuse."""
-    found = links(answering.recall(question)) if depth else []
+    search = answering.recall(question, 1 if depth == MAX_LINKS else HOP_HITS)
+    found = links(search) if depth else []
     worth = [each for each in found if each.is_worth_following][:MAX_TRIED]
-    least = 1 if depth == MAX_LINKS else HOP_HITS
-    proposals = [each for each in answering.proposals(question, "auto", least) if fits(each)]
+    proposals = [each for each in answering.proposals(search) if fits(each)]
     if found and _needs_no_chain(plain := answering.decide(question, proposals), found):
         return plain
     hop = next(filter(None, (_first_hop(answering, link, depth) for link in worth)), None)

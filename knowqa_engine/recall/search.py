@@ -95,7 +95,6 @@ class Search:
         scale = sum(weight for term, weight in lookup.searched.items() if term not in lookup.aliases)
 
         def hits(pieces: Iterable[Piece], index: TextIndex, words: Mapping[Key, float]) -> Iterator[Hit]:
-            pieces = filter(self._is_searched, pieces)
             pieces = list({piece.key: piece for piece in pieces if piece.language == lookup.language}.values())
             _encode_missing(pieces, index, encoder)
             for piece in pieces:
@@ -113,7 +112,7 @@ class Search:
                 pieces = [piece for piece, _ in by_words[: self._depth]]
                 pieces += index.by_meaning(asked, lookup.language, 2 * self._depth)
                 pieces += of_the_period(self.question, index, [piece for piece, _ in by_words], self._depth)
-            found = list(hits(pieces, index, words))
+            found = list(hits(filter(self._is_searched, pieces), index, words))
             if index.timeline.speakers:
                 found = in_conversation(found, partial(hits, index=index, words=words), fusion)
             yield from found

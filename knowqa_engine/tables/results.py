@@ -15,6 +15,7 @@ from knowqa_engine.tables.table import Table
 
 MAX_LISTED = 20  # values in an answer, and rows that it cites
 MAX_WHOLE_ROWS = 5
+LEAST_OFFERED = 0.45  # a doubtful passage is still worth reading, and a doubtful cell or sum is not
 
 _NAMED_CELLS = 3
 
@@ -42,6 +43,7 @@ class Telling:
             features,
             table.lead,
             about=about,
+            least=LEAST_OFFERED,
             explanation=(self._explanation(len(rows)),),
         )
 

@@ -60,7 +60,7 @@ def for_brain2text(data: Path) -> Iterator[Trial]:
 
 def record(memories: Iterable[Trial], pipeline: Pipeline) -> Iterator[Record]:
     for trial, labelled, question, answering in examined(memories):
-        yield Record(trial.source, labelled, question, answering.proposals(question, pipeline))
+        yield Record(trial.source, labelled, question, answering.proposals(answering.recall(question), pipeline))
 
 
 def fit(records: Sequence[Record]) -> Scorer:

@@ -76,7 +76,8 @@ def _merge(adapter: dict[str, torch.Tensor], model: transformers.PreTrainedModel
 
 def load_tokenizer(spec: ModelSpec) -> Tokenizer:
     loaded = _pretrained(transformers.AutoTokenizer, spec.name)
-    if len(loaded) <= len(loaded.all_special_tokens):  # with only the model on disk, it is built with no vocabulary
+    # With only the model on disk, it is built with no vocabulary.
+    if loaded.get_vocab().keys() <= set(loaded.all_special_tokens):
         loaded = transformers.AutoTokenizer.from_pretrained(spec.name)
     tokenizer = loaded.backend_tokenizer
     tokenizer.no_padding()

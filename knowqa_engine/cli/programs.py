@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+LANGUAGES = ("en", "ru")
 # In the order they depend on each other.
 TRAINED_PARTS = (
     "vectors",
@@ -32,7 +33,8 @@ def telegram() -> None:
 
 
 @click.command()
-def fetch() -> None:
+@click.option("--language", type=click.Choice(LANGUAGES), help="Only what text in this language needs, without speech.")
+def fetch(language: str | None) -> None:
     """Download and convert the models now. After that, no network is needed."""
     from bot import voice
     from bot.settings import VoiceSettings
@@ -40,8 +42,8 @@ def fetch() -> None:
     from knowqa_engine.models.registry import Models
     from knowqa_engine.settings import Settings
 
-    fetch_models(Models(Settings()))
-    if voice.is_installed():
+    fetch_models(Models(Settings()), [language] if language else LANGUAGES)
+    if not language and voice.is_installed():
         voice.load_whisper(VoiceSettings().whisper)
     click.echo("The models are ready.")
 

@@ -40,7 +40,7 @@ def message_reader_spec(language: str) -> ModelSpec:
 
 def judge_spec() -> ModelSpec:
     """One for both languages. It can tell another word for a thing from another thing."""
-    return ModelSpec(JUDGE, "spans", str(JUDGE_ADAPTER))
+    return ModelSpec(JUDGE, "spans", str(JUDGE_ADAPTER), first_token_only=True)
 
 
 def specs(settings: Settings, language: str) -> list[ModelSpec]:

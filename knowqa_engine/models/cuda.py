@@ -10,6 +10,7 @@ from tokenizers import Encoding
 from knowqa_engine.models.batching import Batcher
 from knowqa_engine.models.network import Network, load_tokenizer
 from knowqa_engine.models.spec import ModelSpec
+from knowqa_engine.models.tokenizing import shared, trimmed
 
 _ALIGNMENT = 8  # the fast attention kernels want a mask whose width is a multiple of this
 
@@ -21,7 +22,7 @@ class CudaTransformer:
         transformers.logging.set_verbosity_error()  # `Network` judges the weights that it would report on
         self._device = device
         self._network = Network(spec).to(device, torch.float32 if device == "cpu" else torch.float16)
-        self.tokenizer = load_tokenizer(spec)
+        self.tokenizer = shared(trimmed(load_tokenizer(spec)))
         self.batcher = Batcher(self.run_batch)
 
     def run(self, encoding: Encoding) -> np.ndarray:

@@ -1,99 +1,93 @@
-"""Downloads a model and writes it as int8 ONNX. Runs as its own process, which gives its memory back."""
+"""Downloads models and writes them as int8 ONNX. Runs as its own process."""
 
 import logging
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 import transformers
-from onnxruntime.quantization import quantize_dynamic
+from filelock import FileLock
 from pydantic import TypeAdapter
 
+from knowqa_engine.models import bert_graph
 from knowqa_engine.models.network import Network, load_tokenizer
+from knowqa_engine.models.quantising import Factors, in_bytes, smoothing
 from knowqa_engine.models.spec import ModelSpec
+from knowqa_engine.models.tokenizing import trimmed
 
-# A table of this many tokens is most of its model.
-LARGE_VOCABULARY = 50_000
 # Any prose will do: the same few channels are large whatever is read.
 SAMPLE = (
     "When did the workshop open, and who runs it?",
     "The workshop opened in March 1998 in a former bakery (about 240 square metres). It is run by its members, who pay "
     "35 euros a month. Since the fire of 2011, nobody may work alone at night, because help would come too late.",
 )
+_ROWS_AT_ONCE = 1024
 
 
-class ByteEmbedding(torch.nn.Module):
-    """An embedding table in 8 bits, with a scale for each row."""
+@torch.no_grad()
+def export(spec: ModelSpec, folder: Path) -> None:
+    network, tokenizer = Network(spec, attention="eager"), load_tokenizer(spec)
+    table, sample = network.model.get_input_embeddings(), tokenizer.encode(*SAMPLE)
+    example = table(torch.tensor([sample.ids])), torch.tensor([sample.type_ids])
+    factors = smoothing(network, *example)
+    if bert_graph.can_write(network.model.config):
+        onnx.save(
+            bert_graph.written(network, factors),
+            folder / "model.onnx",
+            save_as_external_data=True,
+            location="model.onnx.data",
+        )
+    else:
+        _trace(network, factors, example, folder / "model.onnx")
+    np.save(folder / "words.npy", _words(table.weight))
+    (folder / "tokenizer.json").write_bytes(trimmed(tokenizer))
 
-    def __init__(self, table: torch.Tensor) -> None:
+
+def _words(table: torch.Tensor) -> np.ndarray:
+    """The embeddings are most of a multilingual model, and stay on disk, outside the graph."""
+    words = np.empty(len(table), [("scale", np.float32), ("bytes", np.int8, table.shape[1])])
+    for first in range(0, len(table), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        words["bytes"][rows], words["scale"][rows] = in_bytes(table[rows], 127)
+    return words
+
+
+class _Smoothed(torch.nn.Module):
+    def __init__(self, linear: torch.nn.Linear, factors: torch.Tensor) -> None:
         super().__init__()
-        self.scales = torch.nn.Buffer(table.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127)
-        self.rows = torch.nn.Buffer((table / self.scales).round_().to(torch.int8))
-
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        return torch.embedding(self.rows, ids).float() * torch.embedding(self.scales, ids)
-
-
-class Smoothed(torch.nn.Module):
-    """A linear layer with its largest input channels scaled down and their weights up, as in SmoothQuant.
-
-    All channels share one 8-bit range, and a few of them are twenty times the rest.
-    """
-
-    def __init__(self, linear: torch.nn.Linear, inputs: torch.Tensor) -> None:
-        super().__init__()
-        peaks = inputs.flatten(0, -2).abs().amax(0)
-        self.factors = torch.nn.Buffer((peaks / peaks.median()).clamp(min=1).rsqrt())
-        linear.weight /= self.factors
-        self.linear = linear
+        linear.weight /= factors
+        self.linear, self.factors = linear, torch.nn.Buffer(factors)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         return self.linear(inputs * self.factors)
 
 
-@torch.no_grad()
-def _smooth(network: Network, example: tuple[torch.Tensor, torch.Tensor]) -> None:
-    layers = {module: name for name, module in network.named_modules() if type(module) is torch.nn.Linear}
-    seen: dict[torch.nn.Linear, torch.Tensor] = {}
-    hooks = [layer.register_forward_pre_hook(lambda layer, inputs: seen.update({layer: inputs[0]})) for layer in layers]
-    network(*example)
-    for hook in hooks:
-        hook.remove()
-    for layer, inputs in seen.items():
-        network.set_submodule(layers[layer], Smoothed(layer, inputs).eval())
+def _trace(network: Network, factors: Factors, example: tuple[torch.Tensor, torch.Tensor], path: Path) -> None:
+    """For any other architecture. It takes ten times as long, and gives a slower graph."""
+    from onnxruntime.quantization import quantize_dynamic
 
-
-def export(spec: ModelSpec, folder: Path) -> None:
-    network, tokenizer = Network(spec, attention="eager"), load_tokenizer(spec)
-    table = network.model.get_input_embeddings()
-    if type(table) is torch.nn.Embedding and table.num_embeddings > LARGE_VOCABULARY:
-        network.model.set_input_embeddings(ByteEmbedding(table.weight.detach()).eval())
-    sample = tokenizer.encode(*SAMPLE)
-    example = torch.tensor([sample.ids]), torch.tensor([sample.type_ids])
-    _smooth(network, example)
-    program = torch.onnx.export(
-        network,
-        example,
-        input_names=["ids", "types"],
-        dynamic_shapes=({1: "tokens"}, {1: "tokens"}),
-        verbose=False,
-    )
+    for name, layer in list(network.named_modules()):
+        if isinstance(layer, torch.nn.Linear) and layer in factors:
+            network.set_submodule(name, _Smoothed(layer, factors[layer]).eval())
+    shapes = {1: "tokens"}, {1: "tokens"}
+    program = torch.onnx.export(network, example, input_names=["words", "types"], dynamic_shapes=shapes, verbose=False)
     assert program is not None
     graph: onnx.ModelProto = program.model_proto
     del graph.graph.value_info[:]  # the quantiser infers shapes again, and trips over the exporter's
-    # Seven-bit weights (`reduce_range`) cannot overflow on processors without VNNI, so all give the same answers.
-    # Weights in a file of their own are mapped, so only the embeddings of tokens that are met take memory.
-    quantize_dynamic(
-        graph,
-        folder / "model.onnx",
-        op_types_to_quantize=["MatMul"],
-        per_channel=True,
-        reduce_range=True,
-        use_external_data_format=True,
-    )
-    tokenizer.save(str(folder / "tokenizer.json"))
+    quantize_dynamic(graph, path, ["MatMul"], per_channel=True, reduce_range=True, use_external_data_format=True)
+
+
+def _export_once(spec: ModelSpec, folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"), tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        if not folder.is_dir():
+            (draft := Path(scratch, "model")).mkdir()
+            export(spec, draft)
+            draft.rename(folder)
 
 
 if __name__ == "__main__":
@@ -103,7 +97,8 @@ if __name__ == "__main__":
     # Download bars are the hub's own, and stay.
     transformers.logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **{**options, "disable": True}))
     try:
-        export(TypeAdapter(ModelSpec).validate_json(sys.argv[1]), Path(sys.argv[2]))
+        for job in TypeAdapter(list[tuple[ModelSpec, Path]]).validate_json(sys.argv[1]):
+            _export_once(*job)
     except Exception as error:
         print(error)
         sys.exit(1)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from knowqa_engine.errors import ModelUnavailable
+from knowqa_engine.models.fetching import announce, convert, converted
 from knowqa_engine.models.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -53,33 +54,33 @@ def _gpu_fault() -> str | None:
 
 def load_transformer(spec: ModelSpec, device: str, cache_dir: Path, threads: int) -> Transformer:
     device = choose_device(device)
-    transformer: Transformer
     with _explained(spec, cache_dir):
         if device == "cuda":
             from knowqa_engine.models.cuda import CudaTransformer
 
-            transformer = CudaTransformer(spec)
-        else:
-            from knowqa_engine.models.cpu import CpuTransformer
+            announce([spec])
+            return CudaTransformer(spec)
+        from knowqa_engine.models.cpu import CpuTransformer
 
-            transformer = CpuTransformer(spec, cache_dir, threads)
-    transformer.tokenizer.enable_truncation(MAX_TOKENS, stride=64, strategy="longest_first")
-    return transformer
+        return CpuTransformer(spec, cache_dir, threads)
 
 
-def fetch_transformer(spec: ModelSpec, device: str, cache_dir: Path) -> None:
+def fetch_transformers(specs: Sequence[ModelSpec], device: str, cache_dir: Path) -> None:
     """Does the part of loading that needs the network, and keeps nothing in memory."""
-    device = choose_device(device)
-    with _explained(spec, cache_dir):
-        if device == "cuda":
-            from knowqa_engine.models.network import Network, load_tokenizer
+    if choose_device(device) == "cpu":
+        try:
+            convert(specs, cache_dir)
+        except OSError:
+            with _explained(next(spec for spec in specs if not converted(spec, cache_dir).is_dir()), cache_dir):
+                raise
+        return
+    from knowqa_engine.models.network import Network, load_tokenizer
 
+    announce(specs)
+    for spec in specs:
+        with _explained(spec, cache_dir):
             Network(spec)
             load_tokenizer(spec)
-        else:
-            from knowqa_engine.models.cpu import converted
-
-            converted(spec, cache_dir)
 
 
 @contextmanager

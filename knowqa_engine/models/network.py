@@ -20,7 +20,7 @@ _CLASSES = {
 class Network(torch.nn.Module):
     def __init__(self, spec: ModelSpec, attention: str | None = None) -> None:
         super().__init__()
-        self.task = spec.task
+        self.task, self.first_token_only = spec.task, spec.first_token_only
         adapter, shape = _read_adapter(spec.adapter) if spec.adapter else ({}, {})
         self.model, report = _pretrained(
             _CLASSES[spec.task],
@@ -36,14 +36,19 @@ class Network(torch.nn.Module):
         _merge(adapter, self.model)
         self.eval()
 
-    def forward(self, ids: torch.Tensor, types: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
-        """Start and end logits of each token for "spans", one logit for "relevance", a vector for "meaning"."""
+    def forward(self, words: torch.Tensor, types: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
+        """Start and end logits of each token for "spans", one logit for "relevance", a vector for "meaning".
+
+        `words` are the tokens' ids, or their embeddings.
+        """
+        tokens = {"inputs_embeds" if words.is_floating_point() else "input_ids": words}
         segments = {"token_type_ids": types} if getattr(self.model.config, "type_vocab_size", 0) > 1 else {}
-        output = self.model(input_ids=ids, attention_mask=mask, **segments)
+        output = self.model(attention_mask=mask, **tokens, **segments)
         if self.task == "spans":
-            return torch.stack([output.start_logits, output.end_logits], dim=-1)
+            logits = torch.stack([output.start_logits, output.end_logits], dim=-1)
+            return logits[:, :1] if self.first_token_only else logits
         if self.task == "meaning":
-            weights = (torch.ones_like(ids) if mask is None else mask)[..., None].to(output.last_hidden_state.dtype)
+            weights = (torch.ones_like(types) if mask is None else mask)[..., None].to(output.last_hidden_state.dtype)
             return (output.last_hidden_state * weights).sum(1) / weights.sum(1)
         return output.logits
 

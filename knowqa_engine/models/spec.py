@@ -12,6 +12,7 @@ class ModelSpec:
     name: str  # on the Hugging Face hub, or a folder
     task: Literal["spans", "relevance", "meaning"]
     adapter: str | None = None  # a file of low-rank updates and maybe a head, which fit the model to the task
+    first_token_only: bool = False  # of "spans": the other tokens' logits are not wanted, which saves a layer
 
     def digest(self, salt: object = "") -> str:
         """It changes with the adapter, and with the files of a model in a folder."""

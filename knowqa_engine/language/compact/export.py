@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 import torch
+
+from knowqa_engine.onnx_graph import Graph
 
 Weights = Mapping[str, np.ndarray]
 
@@ -32,78 +33,56 @@ def _checkpoint(path: Path) -> tuple[Weights, dict[str, Any]]:
     return {name: weight.float().numpy() for name, weight in saved["model"].items()}, saved["vocab"]
 
 
-class _Graph:
-    """Lines in ONNX's text syntax. A call adds an operator and returns its output's name; arrays become weights."""
-
-    def __init__(self) -> None:
-        self._lines: list[str] = []
-        self._weights: list[onnx.TensorProto] = []
-
-    def __call__(self, operator: str, *inputs: str | np.ndarray | list[int], name: str = "") -> str:
-        name = name or f"v{len(self._lines)}"
-        names = [each if isinstance(each, str) else f"{name}_{at}" for at, each in enumerate(inputs)]
-        for own, each in zip(names, inputs, strict=True):
-            if not isinstance(each, str):
-                self._weights.append(onnx.numpy_helper.from_array(np.asarray(each), own))
-        self._lines.append(f"{name} = {operator}({', '.join(names)})")
-        return name
-
-    def linear(self, states: str, weights: Weights, layer: str) -> str:
-        return self("Add", self("MatMul", states, weights[f"{layer}.weight"].T), weights[f"{layer}.bias"])
-
-    def serialized(self, signature: str) -> bytes:
-        header = '<ir_version: 10, opset_import: ["": 20]> network'
-        model = onnx.parser.parse_model("\n".join([header, signature, "{", *self._lines, "}"]))
-        model.graph.initializer.extend(self._weights)
-        return model.SerializeToString()
+def _linear(graph: Graph, states: str, weights: Weights, layer: str) -> str:
+    return graph("Add", graph("MatMul", states, weights[f"{layer}.weight"].T), weights[f"{layer}.bias"])
 
 
 def _spelling(weights: Weights) -> bytes:
     """Words of one length, to a vector each."""
-    graph = _Graph()
+    graph = Graph()
     letters = graph("Gather", weights["charmodel.char_emb.weight"], "chars")
     states = _lstm(graph, letters, weights, "charmodel.charlstm", directions=[""])
     attention = graph("Sigmoid", graph("MatMul", states, weights["charmodel.char_attn.weight"].T))
     summed = graph("ReduceSum<keepdims = 0>", graph("Mul", states, attention), [0])
     graph("MatMul", summed, weights["trans_char.weight"].T, name="spellings")
-    return graph.serialized("(int64[C, N] chars) => (float[N, S] spellings)")
+    return graph.model("(int64[C, N] chars) => (float[N, S] spellings)").SerializeToString()
 
 
 def _syntax(tagger: Weights, parser: Weights, features: int) -> bytes:
     """A padded batch, time first. The parser reads the root symbol that starts each sentence; the tagger does not."""
-    graph = _Graph()
+    graph = Graph()
     words, lemmas = (graph("Gather", parser[f"{name}_emb.weight"], f"{name}s") for name in ("word", "lemma"))
 
     states = graph("Slice", graph("Concat<axis = 2>", words, "spellings"), [1], [2**31])
     states = _highway(graph, states, graph("Sub", "lengths", np.ones(1, np.int32)), tagger, "taggerlstm")
-    hidden = graph("Relu", graph.linear(states, tagger, "upos_hid"))
+    hidden = graph("Relu", _linear(graph, states, tagger, "upos_hid"))
     heads = ["upos_clf", *(f"tag_clf.feats.{number}" for number in range(features))]
-    tags = [graph("ArgMax<axis = 2>", graph.linear(hidden, tagger, head)) for head in heads]
+    tags = [graph("ArgMax<axis = 2>", _linear(graph, hidden, tagger, head)) for head in heads]
     graph("Transpose<perm = [1, 0, 2]>", graph("Concat<axis = 2>", *tags), name="tags")
 
     states = _highway(graph, graph("Concat<axis = 2>", words, lemmas, "spellings"), "lengths", parser, "parserlstm")
     states = graph("Transpose<perm = [1, 0, 2]>", states)
     graph("Squeeze", _biaffine(graph, states, parser, "unlabeled"), [2], name="arcs")
     graph("ArgMax<axis = 2, keepdims = 0>", _biaffine(graph, states, parser, "deprel"), name="relations")
-    return graph.serialized(
+    return graph.model(
         "(int64[T, N] words, int64[T, N] lemmas, float[T, N, S] spellings, int32[N] lengths) "
         "=> (int64[N, U, K] tags, float[N, T, T] arcs, int64[N, T, T] relations)"
-    )
+    ).SerializeToString()
 
 
-def _highway(graph: _Graph, states: str, lengths: str, weights: Weights, stack: str) -> str:
+def _highway(graph: Graph, states: str, lengths: str, weights: Weights, stack: str) -> str:
     starts = [weights[f"{stack}_{part}_init"] for part in "hc"]
     per_sentence = graph("Concat<axis = 0>", [1], graph("Shape", lengths), [1])
     for layer in range(len(starts[0]) // 2):
         start = [graph("Expand", each[2 * layer : 2 * layer + 2], per_sentence) for each in starts]
         read = _lstm(graph, states, weights, f"{stack}.lstm.{layer}", ["", "_reverse"], lengths, *start)
-        gate = graph("Sigmoid", graph.linear(states, weights, f"{stack}.gate.{layer}"))
-        carried = graph("Tanh", graph.linear(states, weights, f"{stack}.highway.{layer}"))
+        gate = graph("Sigmoid", _linear(graph, states, weights, f"{stack}.gate.{layer}"))
+        carried = graph("Tanh", _linear(graph, states, weights, f"{stack}.highway.{layer}"))
         states = graph("Add", read, graph("Mul", gate, carried))
     return states
 
 
-def _lstm(graph: _Graph, states: str, weights: Weights, layer: str, directions: list[str], *optional: str) -> str:
+def _lstm(graph: Graph, states: str, weights: Weights, layer: str, directions: list[str], *optional: str) -> str:
     def gates(part: str) -> np.ndarray:
         """Torch's order is input, forget, cell, output; ONNX's is input, output, forget, cell."""
         stacked = np.stack([weights[f"{layer}.lstm.{part}_l0{direction}"] for direction in directions])
@@ -116,10 +95,10 @@ def _lstm(graph: _Graph, states: str, weights: Weights, layer: str, directions: 
     return graph("Reshape", graph("Transpose<perm = [0, 2, 1, 3]>", read), [0, 0, -1])
 
 
-def _biaffine(graph: _Graph, states: str, weights: Weights, scorer: str) -> str:
+def _biaffine(graph: Graph, states: str, weights: Weights, scorer: str) -> str:
     """Scores by sentence, dependent, label and head."""
     dependents, heads = (
-        graph("Pad", graph("Relu", graph.linear(states, weights, f"{scorer}.{end}")), [0] * 5 + [1], np.ones((), "f"))
+        graph("Pad", graph("Relu", _linear(graph, states, weights, f"{scorer}.{end}")), [0] * 5 + [1], np.ones((), "f"))
         for end in ("W1", "W2")
     )
     bilinear = weights[f"{scorer}.scorer.W_bilin.weight"].copy()

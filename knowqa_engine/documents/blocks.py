@@ -210,6 +210,8 @@ def _states_something(heading: Heading) -> bool:
 
 
 def _placed(passage: Passage, path: list[Heading]) -> Passage:
+    if not path:
+        return passage
     titles = [*(heading.text for heading in path), passage.place.heading]  # a table brings its own title
     heading = HEADING_SEPARATOR.join(dict.fromkeys(filter(None, titles)))
     return replace(passage, place=replace(passage.place, heading=heading)) if heading else passage

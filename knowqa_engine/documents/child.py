@@ -3,11 +3,16 @@
 import json
 import os
 import sys
+from dataclasses import fields
+from operator import attrgetter
 
 from knowqa_engine.documents import formats
 from knowqa_engine.documents.limits import MAX_READER_BYTES, reason
+from knowqa_engine.documents.passage import Place
 
 _MAX_CPU_SECONDS = 1800  # ends a hung reader whose parent was killed
+_BATCH = 1000  # passages in a reply; the parent's other threads wait while it parses one
+_PLACE = attrgetter(*(each.name for each in fields(Place)))
 
 
 def main(suffix: str) -> None:
@@ -15,7 +20,7 @@ def main(suffix: str) -> None:
     os.dup2(2, 1)  # whatever a library prints must not pass for a reply
 
     def send(*reply: object) -> None:
-        replies.write(json.dumps(reply, default=vars) + "\n")
+        replies.write(json.dumps(reply) + "\n")
 
     def progress(done: int, total: int) -> None:
         send("progress", done, total)
@@ -28,8 +33,11 @@ def main(suffix: str) -> None:
     except Exception as error:  # each library has its own errors for a broken file
         send("refusal", reason(error))
     else:
-        for passage in contents.passages:
-            send("passage", passage)
+        for start in range(0, len(contents.passages), _BATCH):
+            batch = contents.passages[start : start + _BATCH]
+            send(
+                "passages", [(each.text, _PLACE(each.place), each.page_breaks, each.kind, each.cues) for each in batch]
+            )
         send("end", contents.pages, contents.warnings)
     replies.flush()
 

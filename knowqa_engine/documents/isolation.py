@@ -10,12 +10,13 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 from queue import Empty, SimpleQueue
 from threading import Thread
 
 from knowqa_engine.documents import limits
 from knowqa_engine.documents.limits import Refusal
-from knowqa_engine.documents.passage import Contents, Passage, Progress
+from knowqa_engine.documents.passage import Contents, Passage, Place, Progress
 
 _RESAVE = "Open it, save a new copy and add that."
 
@@ -69,8 +70,12 @@ def _receive(replies: SimpleQueue[bytes], progress: Progress | None) -> Contents
         match json.loads(line):
             case ["progress", done, total] if progress:
                 progress(done, total)
-            case ["passage", fields]:
-                passages.append(Passage.from_json(fields))
+            case ["passages", batch]:
+                place = cache(Place)  # neighbours mostly share one
+                passages += (
+                    Passage(text, place(*at), tuple(page_breaks), kind, tuple(map(tuple, cues)))
+                    for text, at, page_breaks, kind, cues in batch
+                )
             case ["refusal", reason]:
                 raise Refusal(reason)
             case ["end", pages, warnings]:

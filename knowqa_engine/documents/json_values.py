@@ -14,9 +14,11 @@ from knowqa_engine.documents.omissions import COMMENTS, Omitted
 from knowqa_engine.documents.passage import HEADING_SEPARATOR, Contents, Passage, Place
 from knowqa_engine.documents.tables import table_passages
 
+Pairs = tuple[tuple[str, Any], ...]
+
 # Numbers stay as they were typed, and an object is a tuple of its pairs, so that a repeated key is kept.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=tuple, strict=False)
-_WRAPPING = re.compile(r"(?m)^[ \t]*(?://.*|```\w*\r?)$")  # a line of comment, or the fence of pasted code
+_WRAPPING = re.compile(r"\n[ \t]*(?://.*|```\w*\r?)(?=\n|\Z)")  # a line of comment, or the fence of pasted code
 _NEXT = re.compile(r"\S")
 _WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _MAX_INLINE_CHARS = 60
@@ -35,13 +37,13 @@ def read(text: str) -> Contents:
         raise Refusal("it is the export of a memory, not a document. Restore it with `knowqa import` or `restore`.")
     blocks = list(_blocks(values if len(values) > 1 else values[0], ()))
     require_within(sum(isinstance(block, Passage) and block.kind == "row" for block in blocks), MAX_ROWS, "rows")
-    comments = [COMMENTS] * any("//" in line for line in _WRAPPING.findall(text))
+    comments = [COMMENTS] * any("//" in line for line in _WRAPPING.findall("\n" + text))
     return assemble([*blocks, *comments])
 
 
 def _parse(text: str) -> list[Any]:
     values, end = [], 0
-    text = _WRAPPING.sub("", text)
+    text = _WRAPPING.sub("\n", "\n" + text)[1:]
     try:
         while start := _NEXT.search(text, end):
             value, end = _DECODER.raw_decode(text, start.start())
@@ -51,36 +53,44 @@ def _parse(text: str) -> list[Any]:
     return values
 
 
-def _blocks(value: Any, path: tuple[str, ...], kind: str = "prose") -> Iterator[Block]:
+def _blocks(value: Any, path: tuple[str, ...]) -> Iterator[Block]:
     place = Place(heading=HEADING_SEPARATOR.join(path) or None)
     if (text := _inline(value)) is not None:
         yield Passage(text, place)
-    elif isinstance(value, list) and all(isinstance(row, list) and _inline(row) is not None for row in value):
+    elif isinstance(value, tuple):
+        yield from _object(value, path, place, "prose")
+    elif all(isinstance(row, list) and _inline(row) is not None for row in value):
         yield Heading(place.heading or "", 1)
         yield from table_passages(Row([_inline(cell) or "" for cell in row]) for row in value)
         yield Heading("", 1)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _blocks(item, path, "row")
     else:
-        fields = [(key, each, _inline(each)) for key, each in _fields(value, "", kind == "row")]
-        yield Passage("\n".join([f"{key}: {text}" for key, _, text in fields if text]), place, kind=kind)
-        for key, each, text in fields:
-            if not text:
-                name = next((text[:_MAX_INLINE_CHARS] for _, _, text in fields if text and kind == "row"), "")
-                inner = list(_blocks(each, (*path, *filter(None, (name, key)))))
-                yield from inner
-                if not any(isinstance(block, Passage) and block.text for block in inner):
-                    yield Omitted("empty fields", key)
+        for item in value:
+            yield from _object(item, path, place, "row") if isinstance(item, tuple) else _blocks(item, path)
 
 
-def _fields(pairs: tuple[tuple[str, Any], ...], prefix: str, is_row: bool) -> Iterator[tuple[str, Any]]:
+def _object(pairs: Pairs, path: tuple[str, ...], place: Place, kind: str) -> list[Block]:
+    """Its short fields as one passage, and then the others, in a row under that row's name."""
+    lines: list[str] = []
+    others: list[tuple[str, Any]] = []
+    _sort(pairs, "", kind == "row", lines, others)
+    blocks: list[Block] = [Passage("\n".join(lines), place, kind=kind)]
+    for key, value in others:
+        name = lines[0].partition(": ")[2][:_MAX_INLINE_CHARS] if lines and kind == "row" else ""
+        blocks += (inner := list(_blocks(value, (*path, *filter(None, (name, key))))))
+        if not any(isinstance(block, Passage) and block.text for block in inner):
+            blocks.append(Omitted("empty fields", key))
+    return blocks
+
+
+def _sort(pairs: Pairs, prefix: str, is_row: bool, lines: list[str], others: list[tuple[str, Any]]) -> None:
     """In a row, the fields of an inner object are more columns."""
     for key, value in pairs:
-        if is_row and value and isinstance(value, tuple):
-            yield from _fields(value, f"{prefix} {key}", is_row)
+        if text := one_line(value) if isinstance(value, str) else _inline(value):
+            lines.append(f"{_in_words(prefix + key)}: {text}")
+        elif is_row and value and isinstance(value, tuple):
+            _sort(value, f"{prefix}{key} ", is_row, lines, others)
         else:
-            yield _in_words(f"{prefix} {key}"), value
+            others.append((_in_words(prefix + key), value))
 
 
 @lru_cache(maxsize=1000)

@@ -35,9 +35,12 @@ _HYPHENATED = re.compile(f"{english.HYPHENATED}|{russian.HYPHENATED}", re.VERBOS
 
 def clean(text: str) -> str:
     """The text as a person would type it: no ligatures, invisible characters, doubled spaces or empty lines."""
-    if not (text.isascii() and text.isprintable()):
+    flat = text.replace("\n", " ")
+    if not (flat.isascii() and flat.isprintable()):
         text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFC", text)
+    elif "  " not in f" {flat} ":
+        return text
     return "\n".join(filter(None, map(one_line, text.split("\n"))))
 
 

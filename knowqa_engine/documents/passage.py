@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 Progress = Callable[[int, int], None]  # pages, sheets or chapters done, and their total
 
@@ -45,12 +44,6 @@ class Passage:
     page_breaks: tuple[int, ...] = ()  # offsets in `text` at which the next page starts
     kind: str = "prose"
     cues: tuple[tuple[int, float], ...] = ()  # offset in `text` and time of each subtitle after the first
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Passage":
-        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
-        cues = tuple((offset, seconds) for offset, seconds in fields["cues"])
-        return cls(fields["text"], Place(**fields["place"]), tuple(fields["page_breaks"]), fields["kind"], cues)
 
     @property
     def is_record(self) -> bool:

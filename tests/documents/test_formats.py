@@ -1,9 +1,6 @@
-from dataclasses import asdict
-from json import dumps, loads
-
 import pytest
 
-from knowqa_engine.documents import Passage, Place, read_file
+from knowqa_engine.documents import formats, read_file
 from knowqa_engine.documents.encoding import decode
 from tests.documents.samples import HANDBOOK, HOLIDAYS, NUMBERED_STEPS, PRICE_ROWS, PRICES, texts
 from tests.documents.writers import WRITERS, Section, as_csv, as_srt, as_xlsx
@@ -58,9 +55,9 @@ def test_progress_reaches_the_total():
     assert reports == [(1, 3), (2, 3), (3, 3)]
 
 
-def test_a_passage_survives_json():
-    passage = Passage("One. Two.", Place(page=3, heading="A"), (5,), "list", ((5, 1.5),))
-    assert Passage.from_json(loads(dumps(asdict(passage)))) == passage
+@pytest.mark.parametrize("data", [WRITERS["pdf"](HANDBOOK), as_srt(["The ferry leaves", "at nine.", "Be early."])])
+def test_passages_come_from_the_child_as_they_were_read(data):
+    assert read_file(data, "file") == formats.read(data, "", lambda done, total: None)
 
 
 RUSSIAN = "Ключ от склада лежит в верхнем ящике стола.\nОхрана работает круглосуточно, её начальник — Пётр Смирнов."

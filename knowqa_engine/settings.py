@@ -64,7 +64,7 @@ class Settings(EnvironmentSettings):
     brain2text_training: Literal["consecutive", "parallel"] = "consecutive"
     max_memory_chars: int = Field(default=50_000_000, gt=0)
     max_memory_items: int = Field(default=600_000, gt=0)  # passages and rows, and messages three times over
-    cache_chars: int = Field(default=64_000_000, gt=0)  # about 16 bytes each
+    cache_chars: int = Field(default=32_000_000, gt=0)  # about 16 bytes each
 
     @field_validator("timezone")
     @classmethod

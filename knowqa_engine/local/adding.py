@@ -1,7 +1,7 @@
 """Stores an upload: as a new document, as one more name of a stored one, or as more of a chat's history."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -16,11 +16,11 @@ from knowqa_engine.language.support import language_warning
 from knowqa_engine.pacing import paced
 from knowqa_engine.records import AddedDocument, Replace
 from knowqa_engine.store import documents, episodes, histories
-from knowqa_engine.store.database import Database
-from knowqa_engine.store.episodes import Packed
+from knowqa_engine.store.database import Around, Database
+from knowqa_engine.store.episodes import Rows
 from knowqa_engine.store.memories import MemoryState
 
-Write = Callable[[], AbstractContextManager[tuple[sa.Connection, MemoryState]]]
+Write = Callable[[Around], AbstractContextManager[tuple[sa.Connection, MemoryState]]]
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class Upload:
 class _Plan:
     """What to write, as long as the memory's histories are as `seen`."""
 
-    rows: list[Packed]
+    rows: Rows
+    count: int
     warnings: tuple[str, ...]
     pages: int | None = None
     chat: str | None = None
@@ -60,7 +61,7 @@ def add(database: Database, write: Write, upload: Upload) -> AddedDocument:
             contents = contents or upload.read()
         plan = _plan(database, upload, contents) if contents and not is_held else None
         try:
-            with write() as (connection, memory):
+            with write(plan.rows.staged if plan else nullcontext) as (connection, memory):
                 added = _store(connection, memory, upload, plan)
                 del contents, plan  # the index is built on leaving the block, and needs their room
             return added
@@ -72,11 +73,12 @@ def _plan(database: Database, upload: Upload, contents: Contents | History) -> _
     texts = [each.text for each in (contents.messages if isinstance(contents, History) else contents.passages)]
     warnings = (*contents.warnings, *filter(None, [language_warning(texts)]))
     if isinstance(contents, Contents):
-        return _Plan(episodes.packed_passages(paced(contents.passages), datetime.now(UTC)), warnings, contents.pages)
+        rows = Rows(episodes.packed_passages(paced(contents.passages), datetime.now(UTC)))
+        return _Plan(rows, len(texts), warnings, contents.pages)
     with database.read() as connection:
         seen = histories.states(connection, upload.memory)
         new = addition(contents, histories.stored(connection, upload.memory))
-    return _Plan(histories.packed(new), warnings, chat=contents.chat, addition=new, seen=seen)
+    return _Plan(Rows(histories.packed(new)), len(new.messages), warnings, chat=contents.chat, addition=new, seen=seen)
 
 
 def _store(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: _Plan | None) -> AddedDocument:
@@ -98,12 +100,12 @@ def _store(connection: sa.Connection, memory: MemoryState, upload: Upload, plan:
     (document,) = documents.find(connection, memory.name, id=id)
     added = AddedDocument(
         **vars(document),
-        already_stored=not (plan and plan.rows),
+        already_stored=not (plan and plan.count),
         earlier_versions=own,
         others_versions=tuple(each for each in every if each not in own),
         replaced=replaced,
     )
-    return replace(added, messages=len(plan.rows) if plan else 0) if histories.is_history(connection, id) else added
+    return replace(added, messages=plan.count if plan else 0) if histories.is_history(connection, id) else added
 
 
 def _replace(connection: sa.Connection, memory: MemoryState, upload: Upload, id: int) -> int:
@@ -133,11 +135,11 @@ def _fill(connection: sa.Connection, memory: MemoryState, upload: Upload, plan: 
     }
     source["warnings"] = plan.warnings or None
     if id := id or same:
-        documents.update(connection, id, **source, **({"added_at": datetime.now(UTC)} if plan.rows else {}))
+        documents.update(connection, id, **source, **({"added_at": datetime.now(UTC)} if plan.count else {}))
     else:
         id = documents.insert(connection, memory, name=upload.name, added_at=datetime.now(UTC), **source)
     if plan.addition:
         histories.extend(connection, memory, id, plan.addition, plan.rows)
     else:
-        episodes.insert(connection, memory, id, plan.rows)
+        plan.rows.insert(connection, memory, id)
     return id

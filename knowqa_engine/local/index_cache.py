@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from math import inf
@@ -16,20 +16,26 @@ from knowqa_engine.local import heap, versions
 from knowqa_engine.models.registry import Models
 from knowqa_engine.recall.encoders import STORED
 from knowqa_engine.recall.index import TextIndex
+from knowqa_engine.recall.timeline import MESSAGE_CHARS
 from knowqa_engine.records import Episode
 from knowqa_engine.store import derived, episodes, memories, vectors
 from knowqa_engine.store.database import Database
 from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.tables.catalogue import Catalogue
 
-# Weights are in characters of indexed documents, which take about 16 bytes each.
-_EMPTY_INDEX = 10_000
-_EPISODE = 50  # besides its characters
-_UNBUILT = 2  # for each character, until it can be weighed
-_VECTOR = 120
-_VIEW = {"triplets": 120, "mlsus": 5}  # for each fact, and for each character
+CACHE_UNIT = 16  # bytes for each of KNOWQA_CACHE_CHARS
+VIEWED_CHARS = 2_000_000  # a message's triplets take fifty times its size, so a view has only the latest
+MAX_VECTORS = 250_000  # any more pieces are found by their words
+
+# Estimates, in bytes.
+_EMPTY_INDEX = 160_000
+_ROW = 60  # in its table
+_UNBUILT_EPISODE, _UNBUILT_CHAR = 700, 3
+_VIEW_CHAR = {"triplets": 35, "mlsus": 80}
+
 _BESIDE_HEAVIEST = 8  # one part in so many of the bound is kept for the others
-_TRIM_EVERY = 500_000
+_TRIM_EVERY = 8_000_000  # bytes
+_LARGE_WRITE = 100_000  # characters
 
 
 class View(Protocol):
@@ -52,12 +58,14 @@ class MemoryIndex:
     """What one memory holds, as of `state`. Messages are apart from passages, so neither slows the other."""
 
     def __init__(self, memory: MemoryState, encoder: str) -> None:
-        self._encoder, self._first_chars = encoder, memory.chars
+        self._encoder = encoder
+        self.expected = 0  # the bytes that it is about to grow by
         self.state = replace(memory, revision=0, removals=0, chars=0)
         self.documents = TextIndex()
         self.facts = TextIndex()
         self.catalogue = Catalogue()
         self.views: dict[type[View], View] = {}
+        self._viewed: set[int] | None = None  # the messages that views have, unless they have all
         self.lock = threading.RLock()
 
     def __contains__(self, episode: int) -> bool:
@@ -72,45 +80,58 @@ class MemoryIndex:
 
     @property
     def weight(self) -> int:
-        """An estimate of the memory it takes."""
-        chars, facts = self.state.chars, len(self.facts.pieces)
-        views = sum(_VIEW[view.kind] * (facts if view.facts_only else chars) for view in list(self.views))
-        meanings = _VECTOR * (self.documents.vectors + self.facts.vectors)
-        if not self.state.revision:
-            return _EMPTY_INDEX + _UNBUILT * self._first_chars
-        each = _EPISODE * (facts + len(self.documents.pieces))
-        return _EMPTY_INDEX + chars * (1 + len(self.documents.glossaries)) + each + meanings + views
+        """An estimate of the bytes that it takes."""
+        told = min(self.state.chars + MESSAGE_CHARS * len(self.facts.pieces), VIEWED_CHARS) * bool(self.facts.pieces)
+        views = (_VIEW_CHAR[view.kind] * (told if view.facts_only else self.state.chars) for view in list(self.views))
+        rows = _ROW * sum(map(len, self.catalogue.tables))
+        return _EMPTY_INDEX + self.documents.bytes + self.facts.bytes + rows + sum(views) + self.expected
 
-    def catch_up(self, connection: sa.Connection, state: MemoryState) -> None:
-        """Applies only what changed, whichever process changed it."""
+    def catch_up(self, connection: sa.Connection, state: MemoryState, make_room: Callable[[], None]) -> None:
+        """Applies only what changed, whichever process changed it. What goes is freed before what comes is read."""
         if state.revision <= self.state.revision:
             return
         if state.zone.key != self.zone.key:  # every episode has its time in the old one
             self.documents, self.facts, self.views = TextIndex(), TextIndex(), {}
-            self.state, self.catalogue = replace(state, revision=0), Catalogue()
-        written = episodes.written_since(connection, state, self.state.revision)
-        removed: set[int] = set()
-        if self.state.revision and state.removals != self.state.removals:
-            unchanged = episodes.ids(connection, state) - {episode.id for episode in written}
-            removed = (self.documents.pieces.keys() | self.facts.pieces.keys()) - unchanged
-        for part, holds_facts in ((self.documents, False), (self.facts, True)):
-            added = [episode for episode in written if episode.is_message == holds_facts]
-            part.update(part.pieces.keys() & removed, added)
-        self.catalogue.update(removed, written)
-        for id, content in vectors.saved_since(connection, state, self.state.revision, self._encoder):
+            self.state, self.catalogue = replace(state, revision=0, chars=0), Catalogue()
+        since, removed = self.state.revision, set[int]()
+        if since and state.removals != self.state.removals:
+            removed = self.documents.pieces.keys() | self.facts.pieces.keys()
+            removed.difference_update(episodes.written_until(connection, state, since))
+            self._update(removed, [])
+        if (chars := state.chars - self.state.chars) > _LARGE_WRITE:
+            self.expected = _UNBUILT_CHAR * chars + _UNBUILT_EPISODE * episodes.count_since(connection, state, since)
+            make_room()
+        self._update(set(), written := episodes.written_since(connection, state, since))
+        for id, content in vectors.saved_since(connection, state, since, self._encoder):
+            if self.documents.vectors + self.facts.vectors >= MAX_VECTORS:
+                break
             part = self._holder(id)
             pieces = part.pieces[id]
             part.put_vectors(zip(pieces, np.frombuffer(content, STORED).reshape(len(pieces), -1), strict=True))
+        before = self._viewed
+        if removed or written:
+            self._viewed = self.facts.timeline.latest(VIEWED_CHARS)
+        if before != self._viewed:
+            old, new = (self.facts.pieces.keys() if each is None else each for each in (before, self._viewed))
+            removed = removed.union(old ^ new)
         self.views = {kind: view for kind, view in self.views.items() if state.chars <= getattr(kind, "max_chars", inf)}
         for view in self.views.values():
-            self.update_view(connection, view, removed, self.state.revision)
-        self.state = state
+            self.update_view(connection, view, removed, since)
+        self.state, self.expected = state, 0
 
-    def update_view(self, connection: sa.Connection, view: View, removed: set[int], revision: int) -> None:
-        learned = derived.learned_since(connection, self.state, revision, view.facts_only)
-        view.update(removed.union(learned), [])
-        for batch in derived.rows_in_batches(connection, view.kind, learned):
+    def update_view(self, connection: sa.Connection, view: View, changed: set[int], revision: int) -> None:
+        """Reads these episodes anew, if it still has them, and those that were learned since."""
+        changed = changed.union(derived.learned_since(connection, self.state, revision, view.facts_only))
+        view.update(changed, [])
+        messages = self.facts.pieces if self._viewed is None else self._viewed
+        held = sorted(id for id in changed if id in messages or (id in self.documents.pieces and not view.facts_only))
+        for batch in derived.rows_in_batches(connection, view.kind, held):
             view.update((), [(self._holder(id).pieces[id][0].episode, rows) for id, rows in batch.items()])
+
+    def _update(self, removed: set[int], added: Sequence[Episode]) -> None:
+        self.catalogue.update(removed, added)  # first, as it needs room to build a table
+        for part, holds_facts in ((self.documents, False), (self.facts, True)):
+            part.update(part.pieces.keys() & removed, [each for each in added if each.is_message == holds_facts])
 
     def _holder(self, episode: int) -> TextIndex:
         return self.facts if episode in self.facts.pieces else self.documents
@@ -122,7 +143,7 @@ class IndexCache:
     def __init__(self, database: Database, models: Models) -> None:
         self._database, self._models = database, models
         heap.limit_arenas()
-        self._max_weight = models.settings.cache_chars
+        self._max_weight = CACHE_UNIT * models.settings.cache_chars
         self._indexes: OrderedDict[int, MemoryIndex] = OrderedDict()
         self._weights: dict[int, int] = {}
         self._weight = self._untrimmed = 0
@@ -141,14 +162,14 @@ class IndexCache:
             for index, state in zip(indexes, states, strict=True):
                 if index.state.revision < state.revision:
                     with self._changing(index):
-                        index.catch_up(connection, state)
+                        self._catch_up(index, connection, state)
         return [index for index in indexes if index.state.chars]
 
     def refresh(self, memory: MemoryState) -> None:
         """Brings a cached index up to date after a write, so that no question has to and nothing removed stays."""
         if index := self._indexes.get(memory.id):
             with self._changing(index), self._database.read() as connection:
-                index.catch_up(connection, memories.state(connection, memory.name))
+                self._catch_up(index, connection, memories.state(connection, memory.name))
 
     @contextmanager
     def view(self, index: MemoryIndex, kind: type[AnyView]) -> Iterator[AnyView]:
@@ -156,10 +177,13 @@ class IndexCache:
         with index.lock:
             if kind not in index.views:
                 with self._changing(index), self._database.read() as connection:
-                    index.catch_up(connection, memories.state(connection, index.state.name))
+                    self._catch_up(index, connection, memories.state(connection, index.state.name))
                     index.update_view(connection, view := kind(), set(), revision=0)
                     index.views[kind] = view
             yield cast("AnyView", index.views[kind])
+
+    def _catch_up(self, index: MemoryIndex, connection: sa.Connection, state: MemoryState) -> None:
+        index.catch_up(connection, state, lambda: self._make_room(state.id))
 
     def _taken(self, state: MemoryState) -> MemoryIndex:
         if state.id not in self._indexes:
@@ -171,7 +195,6 @@ class IndexCache:
     @contextmanager
     def _changing(self, index: MemoryIndex) -> Iterator[None]:
         with index.lock:
-            self._make_room(index.state.id)
             try:
                 yield
             except BaseException:

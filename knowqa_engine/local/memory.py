@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace as changed
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, get_args
@@ -22,12 +22,14 @@ from knowqa_engine.memory import Memory
 from knowqa_engine.records import AddedDocument, Document, Fact, Replace, UnansweredQuestion
 from knowqa_engine.store import archive as archives
 from knowqa_engine.store import documents, episodes, histories, memories, messages, questions
+from knowqa_engine.store.database import Around
 from knowqa_engine.store.memories import MemoryState
 
 if TYPE_CHECKING:
     from knowqa_engine.local.engine import LocalEngine
 
 MESSAGE_ITEMS = 3  # with its vector and triplets, a message takes as much of an index as so many rows
+_COUNTED_EVERY = 10_000  # characters of told facts; counting a large memory's items takes longer than telling one
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +106,7 @@ class LocalMemory(Memory):
                 raise NotFound(f"This memory has no fact {reply_to} to reply to. List its facts to see the ids.")
             time = zones.checked(time or datetime.now(UTC), memory.zone)
             row = messages.packed(text, speaker, time, key=key, author=author, reply_to=reply_to)
-            (id,) = messages.insert(connection, memory, [row])
+            (id,) = messages.insert(connection, memory, episodes.Rows([row]), 1)
         self._background.schedule(self.name)
         return Fact(id, text, speaker, time, key, reply_to, author)
 
@@ -261,9 +263,9 @@ class LocalMemory(Memory):
             return found[0]
         raise NotFound(f"This memory has no fact {fact_id}. List its facts to see the ids.")
 
-    def _require_room(self, connection: sa.Connection, memory: MemoryState, is_upload: bool) -> None:
+    def _require_room(self, connection: sa.Connection, memory: MemoryState, counts: bool) -> None:
         limit = self._models.settings.max_memory_items
-        if is_upload and episodes.items(connection, memory, MESSAGE_ITEMS) > limit:
+        if counts and episodes.items(connection, memory, MESSAGE_ITEMS) > limit:
             raise MemoryFull(
                 f"This would take the memory past its limit of {limit:,} passages and rows, or "
                 f"{limit // MESSAGE_ITEMS:,} messages. Remove a document, or raise KNOWQA_MAX_MEMORY_ITEMS."
@@ -271,9 +273,11 @@ class LocalMemory(Memory):
         self._database.require_room(connection)
 
     @contextmanager
-    def _write(self, learn_facts: bool = False) -> Iterator[tuple[sa.Connection, MemoryState]]:
+    def _write(
+        self, around: Around = nullcontext, learn_facts: bool = False
+    ) -> Iterator[tuple[sa.Connection, MemoryState]]:
         limit = self._models.settings.max_memory_chars
-        with self._database.write() as connection:
+        with self._database.write(around) as connection:
             before = memories.lock(connection, self.name)
             yield connection, before
             after = memories.state(connection, self.name)
@@ -283,7 +287,8 @@ class LocalMemory(Memory):
                     "Remove a document, or raise KNOWQA_MAX_MEMORY_CHARS."
                 )
             if after.chars > before.chars:
-                self._require_room(connection, after, is_upload=not learn_facts)
+                is_due = before.chars // _COUNTED_EVERY != after.chars // _COUNTED_EVERY
+                self._require_room(connection, after, counts=is_due or not learn_facts)
             if removed := after.removals != before.removals:
                 questions.delete_about(connection, after)
         try:

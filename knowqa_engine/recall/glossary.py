@@ -2,12 +2,14 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from knowqa_engine.language.sounds import skeleton, sound, sound_alike
+from knowqa_engine.language.tally import Tally
 from knowqa_engine.language.terms import terms, words
 from knowqa_engine.language.vectors import WordVectors
 
@@ -15,6 +17,7 @@ from knowqa_engine.language.vectors import WordVectors
 LEAST_COSINE = 0.6
 COSINE_GAP = 0.15
 MAX_TRANSLATIONS = 6
+_READ_TOGETHER = 5000
 
 
 class Glossary:
@@ -22,31 +25,26 @@ class Glossary:
 
     def __init__(self, vectors: WordVectors) -> None:
         self._vectors = vectors
-        self._keys: set[Hashable] = set()
-        self._seen: set[str] = set()
+        self.texts = 0  # how many it has taken in
+        self._keys, self._seen = Tally(), Tally()
         self._words: list[str] = []
         self._matrix = np.empty((0, vectors.dim), np.float32)
-        self._sounds: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+        self._sounding: defaultdict[str, str] = defaultdict(str)  # the words with each skeleton, between spaces
         self._lock = threading.Lock()
 
     @property
-    def texts(self) -> int:
-        with self._lock:
-            return len(self._keys)
+    def bytes(self) -> int:
+        words = 80 * len(self._words) + 200 * len(self._sounding) + 3 * self._seen.bytes
+        return self._matrix.nbytes + self._keys.bytes + words
 
     def learn(self, texts: Mapping[Any, str]) -> None:
         """Takes in the words of those that it has not seen yet."""
         with self._lock:
-            chunks = {chunk for key in texts.keys() - self._keys for chunk in texts[key].split()}
-            new = sorted(word for word in set(words(" ".join(chunks))) - self._seen if word.isalpha() and terms(word))
-            self._keys.update(texts)
-            self._seen.update(new)
-            for word in new:
-                for sounded in _sounds(word):
-                    self._sounds[skeleton(sounded)].add((sounded, word))
-            if known := [word for word in new if word in self._vectors]:
-                self._words += known
-                self._matrix = np.concatenate([self._matrix, self._vectors.embed(known)])
+            fresh = (key for key in texts if not self._keys[key])
+            while keys := list(islice(fresh, _READ_TOGETHER)):
+                self._learn_words(" ".join({chunk for key in keys for chunk in texts[key].split()}))
+                self._keys.add(keys, 1)
+                self.texts += len(keys)
 
     def translations(self, word: str) -> list[str]:
         """The words nearest in meaning, nearest first, then those that sound like it."""
@@ -59,10 +57,21 @@ class Glossary:
             alike = {
                 other
                 for ours in _sounds(word)
-                for theirs, other in self._sounds.get(skeleton(ours), ())
-                if sound_alike(ours, theirs)
+                for other in self._sounding.get(skeleton(ours), "").split()
+                for theirs in _sounds(other)
+                if skeleton(theirs) == skeleton(ours) and sound_alike(ours, theirs)
             }
         return meant + sorted(alike)
+
+    def _learn_words(self, text: str) -> None:
+        new = sorted(word for word in set(words(text)) if word.isalpha() and not self._seen[word] and terms(word))
+        self._seen.add(new, 1)
+        for word in new:
+            for key in set(map(skeleton, _sounds(word))):
+                self._sounding[key] += f" {word}"
+        if known := [word for word in new if word in self._vectors]:
+            self._words += known
+            self._matrix = np.concatenate([self._matrix, self._vectors.embed(known)])
 
 
 def _sounds(word: str) -> set[str]:

@@ -1,16 +1,18 @@
 """The pieces of some episodes, searchable by their words and by their vectors."""
 
 import threading
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import chain, count
+from functools import lru_cache
+from itertools import chain
+from sys import getsizeof
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from knowqa_engine.language.codes import years
-from knowqa_engine.language.segment import Span
+from knowqa_engine.language.tally import Tally
 from knowqa_engine.language.vocabulary import Vocabulary
 from knowqa_engine.recall.bm25 import Bm25
 from knowqa_engine.recall.nearest import Nearest
@@ -23,20 +25,23 @@ if TYPE_CHECKING:
     from knowqa_engine.recall.glossary import Glossary
 
 _ID_GAP = 500  # writers to other memories may take ids between those of a document's passages
+_SHARED_SPANS = 50_000
+_EPISODE_BYTES = 450  # besides its text
+_PIECE_BYTES, _SPAN_BYTES, _TERM_BYTES = 150, 16, 2
 
 
 class TextIndex:
-    """Tantivy keeps deleted terms until it merges, so it gets only codes, and a term goes with its last piece."""
+    """A word goes with the last piece that has it."""
 
     def __init__(self) -> None:
         self.pieces: dict[int, tuple[Piece, ...]] = {}  # by episode
         self.vocabulary = Vocabulary()
         self.timeline = Timeline()
         self.glossaries: dict[str, Glossary] = {}  # by language, built on first use
-        self._by_language: dict[str, dict[Key, Piece]] = {"en": {}, "ru": {}}
-        self._frequency: Counter[str] = Counter()
-        self._codes: dict[str, str] = {}
-        self._next_code = count()
+        self._episodes = {"en": array("q"), "ru": array("q")}
+        self._counts = dict.fromkeys(self._episodes, 0)  # of pieces
+        self._bytes = 0  # of the pieces, their episodes, and their part of Tantivy's index
+        self._frequency = Tally()
         self._words: defaultdict[str, Bm25] = defaultdict(Bm25)
         self._meanings: defaultdict[str, Nearest] = defaultdict(Nearest)
         self._lock = threading.Lock()
@@ -44,11 +49,17 @@ class TextIndex:
     @property
     def languages(self) -> Counter[str]:
         """How many pieces are in each."""
-        return Counter({language: len(pieces) for language, pieces in self._by_language.items()})
+        return Counter(self._counts)
 
     @property
     def vectors(self) -> int:
         return sum(map(len, list(self._meanings.values())))
+
+    @property
+    def bytes(self) -> int:
+        """An estimate of the memory that it takes."""
+        parts = self.vocabulary, *list(self._meanings.values()), *list(self.glossaries.values())
+        return self._bytes + 3 * self._frequency.bytes + sum(each.bytes for each in parts)  # Tantivy lists terms too
 
     def frequency(self, term: str) -> int:
         """How many pieces have the term."""
@@ -56,34 +67,17 @@ class TextIndex:
 
     def pieces_in(self, language: str) -> list[Piece]:
         with self._lock:
-            return list(self._by_language[language].values())
+            return [piece for id in self._episodes[language] for piece in self.pieces[id]]
 
     def update(self, removed: Collection[int], added: Sequence[Episode]) -> None:
         """A document's passages are added together, in order."""
         if not removed and not added:
             return
-        years_by_document: dict[int | None, str] = {None: ""}
-        for episode in added:
-            if episode.document_id not in years_by_document:
-                years_by_document[episode.document_id] = _year_of(episode)
-        spans: dict[tuple[Span, ...], tuple[Span, ...]] = {}
-        new = {each.id: _sharing(pieces_of(each, years_by_document[each.document_id]), spans) for each in added}
         with self._lock:
-            gone = [piece for id in removed for piece in self.pieces.pop(id)]
-            for piece in gone:
-                self._count(piece, -1)
-                del self._by_language[piece.language][piece.key]
-                self._meanings[piece.language].discard(piece.key)
             if removed:
-                self.glossaries = {}
-            self.pieces |= new
-            self.timeline.update(removed, (each for each in added if each.is_message and new[each.id]))
-            fresh = list(chain(*new.values()))
-            for piece in fresh:
-                self._by_language[piece.language][piece.key] = piece
-            for language in {piece.language for piece in (*gone, *fresh)}:
-                coded = ((*each.key, self._encode(self._count(each, 1))) for each in fresh if each.language == language)
-                self._words[language].update(removed, coded)
+                self._remove(removed)
+            self._add(added)
+            self.timeline.update(removed, (each for each in added if each.is_message and self.pieces[each.id]))
 
     def put_vectors(self, vectors: Iterable[tuple[Piece, np.ndarray]]) -> None:
         with self._lock:
@@ -97,21 +91,20 @@ class TextIndex:
 
     def by_words(self, weights: Mapping[str, float], language: str, limit: int) -> list[tuple[Piece, float]]:
         with self._lock:
-            coded = {self._codes[term]: weight for term, weight in weights.items() if term in self._codes}
-            found = self._words[language].search(coded, limit) if coded and self.languages[language] else {}
-            return [(self._by_language[language][key], score) for key, score in found.items()]
+            held = {term: weight for term, weight in weights.items() if self._frequency[term]}
+            found = self._words[language].search(held, limit) if held and self._counts[language] else {}
+            return list(zip(self._at(found), found.values(), strict=True))
 
     def by_meaning(self, vector: np.ndarray, language: str, limit: int) -> list[Piece]:
         with self._lock:
-            return [self._by_language[language][key] for key in self._meanings[language].search(vector, limit)]
+            return self._at(self._meanings[language].search(vector, limit))
 
     def latest(self, required: Collection[str], language: str, limit: int) -> list[Piece]:
         """The newest pieces that have all these terms."""
         with self._lock:
-            if not required or not self.languages[language] or any(term not in self._codes for term in required):
+            if not required or not self._counts[language] or not all(map(self.frequency, required)):
                 return []
-            keys = self._words[language].latest(self._encode(required), limit)
-            return [self._by_language[language][key] for key in keys]
+            return self._at(self._words[language].latest(required, limit))
 
     def neighbours(self, episode: Episode, step: int) -> Iterator[Episode]:
         """The later passages of the same document, or with a step of -1 the earlier ones."""
@@ -122,29 +115,46 @@ class TextIndex:
                 return
             yield (episode := pieces[0].episode)
 
-    def _holds(self, piece: Piece) -> bool:
-        return self._by_language[piece.language].get(piece.key) is piece
+    def _at(self, keys: Iterable[Key]) -> list[Piece]:
+        return [self.pieces[id][number] for id, number in keys]
 
-    def _encode(self, terms: Iterable[str]) -> list[str]:
-        return [self._codes[term] for term in terms]
+    def _holds(self, piece: Piece) -> bool:
+        return any(each is piece for each in self.pieces.get(piece.episode.id, ()))
+
+    def _remove(self, removed: Collection[int]) -> None:
+        self.glossaries = {}
+        for piece in chain.from_iterable(map(self.pieces.pop, removed)):
+            self._count(piece, -1)
+            self._meanings[piece.language].discard(piece.key)
+        for language, words in self._words.items():
+            if len(kept := array("q", filter(self.pieces.__contains__, ids := self._episodes[language]))) < len(ids):
+                self._episodes[language] = kept
+                words.update(removed, ())
+
+    def _add(self, added: Sequence[Episode]) -> None:
+        stated: dict[int | None, str] = {None: ""}
+        shared = lru_cache(_SHARED_SPANS)(lambda spans: spans)  # cells and sentences often end at the same offsets
+        new: defaultdict[str, list[Piece]] = defaultdict(list)
+        for episode in added:
+            if episode.document_id not in stated:
+                stated[episode.document_id] = _year_of(episode)
+            self.pieces[episode.id] = pieces = pieces_of(episode, stated[episode.document_id], shared)
+            if pieces:
+                self._episodes[pieces[0].language].append(episode.id)
+                new[pieces[0].language] += pieces
+        for language, fresh in new.items():
+            self._words[language].update((), ((*each.key, self._count(each, 1)) for each in fresh))
 
     def _count(self, piece: Piece, change: int) -> list[str]:
         """Counts a piece in or out, and returns its terms."""
         text = piece.context + piece.text
         found = search_terms(text, with_grams=piece.language == "ru" and piece.episode.passage.kind != "row")
         self.vocabulary.count(text, change)
-        for term in set(found):
-            self._frequency[term] += change
-            if not self._frequency[term]:
-                del self._frequency[term], self._codes[term]
-            elif term not in self._codes:
-                self._codes[term] = f"{next(self._next_code):x}"
+        self._frequency.add(different := set(found), change)
+        self._counts[piece.language] += change
+        own = 0 if piece.number else _EPISODE_BYTES + getsizeof(piece.episode.text)
+        self._bytes += change * (own + _PIECE_BYTES + _SPAN_BYTES * len(piece.sentences) + _TERM_BYTES * len(different))
         return found
-
-
-def _sharing(pieces: tuple[Piece, ...], spans: dict[tuple[Span, ...], tuple[Span, ...]]) -> tuple[Piece, ...]:
-    """The rows of a table have their cells at the same few offsets."""
-    return tuple(replace(piece, sentences=spans.setdefault(piece.sentences, piece.sentences)) for piece in pieces)
 
 
 def _year_of(opening: Episode) -> str:

@@ -1,8 +1,9 @@
 """The unit of search: a passage, a row or a message, or a part of one that is short enough to quote."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import PurePath
+from typing import Any
 
 from knowqa_engine.answer import Citation
 from knowqa_engine.documents.passage import HEADING_SEPARATOR
@@ -57,18 +58,21 @@ def lead_of(episode: Episode) -> str:
     """What a text is about without saying so: its document and heading, or who told it."""
     if episode.is_message:
         return f"{episode.speaker}: " if episode.speaker else ""
-    title = PurePath(episode.document or "").stem.replace("_", " ").replace("-", " ")
+    name = (episode.document or "").rpartition("/")[2]  # pathlib would take a tenth of the time to index a table
+    title = (name.rpartition(".")[0] or name).replace("_", " ").replace("-", " ")
     heading = episode.passage.place.heading or ""
     parts = (title * (title.lower() not in heading.lower()), heading)
     return "".join(f"{part}: " for part in parts if part)
 
 
-def pieces_of(episode: Episode, year: str = "") -> tuple[Piece, ...]:
-    """A row stays whole."""
-    sentences = sentence_spans(episode.text)
+def pieces_of(
+    episode: Episode, year: str = "", shared: Callable[[Any], Any] = lambda value: value
+) -> tuple[Piece, ...]:
+    """A row stays whole. `shared` gives one object for values that are equal."""
+    sentences = list(map(shared, sentence_spans(episode.text)))
     language = language_of(f"{episode.passage.place.heading or ''} {episode.text}")
     groups = [tuple(sentences)] if episode.passage.kind == "row" else _even_groups(sentences, len(episode.text))
-    return tuple(Piece(episode, number, each, language, year) for number, each in enumerate(groups) if each)
+    return tuple(Piece(episode, number, shared(each), language, year) for number, each in enumerate(groups) if each)
 
 
 def _even_groups(sentences: list[Span], length: int, more: int = 0) -> list[tuple[Span, ...]]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time, timedelta
 from operator import attrgetter
 
@@ -14,6 +14,7 @@ from knowqa_engine.records import Episode
 
 REPLY_REACH = 2  # messages; an answer that is not marked as one comes this soon after its question
 REPLY_TIME = timedelta(hours=24)
+MESSAGE_CHARS = 50  # what a message counts for besides its text
 
 _ORDER = attrgetter("order")
 
@@ -25,6 +26,7 @@ class Timeline:
         self.speakers: Counter[str | None] = Counter()
         self.names: set[str] = set()  # the terms of the speakers' names
         self._messages: list[Episode] = []
+        self._chars = 0
         self._by_id: dict[int, Episode] = {}
         self._replies: dict[int, list[int]] = {}
 
@@ -32,7 +34,9 @@ class Timeline:
         gone = [self._by_id.pop(id) for id in removed if id in self._by_id]
         messages = [each for each in self._messages if each.id in self._by_id] if gone else self._messages.copy()
         speakers = self.speakers - Counter(each.speaker for each in gone)
+        self._chars -= sum(map(_size, gone))
         for message in added:
+            self._chars += _size(message)
             insort(messages, message, key=_ORDER)
             self._by_id[message.id] = message
             speakers[message.speaker] += 1
@@ -41,6 +45,16 @@ class Timeline:
         if speakers.keys() != self.speakers.keys():
             self.names = {term for name in speakers for term in terms(name or "")}
         self._messages, self.speakers = messages, speakers
+
+    def latest(self, chars: int) -> set[int] | None:
+        """The ids of the last messages of this size in all, or None if that is all of them.
+
+        Those after a gap reach further back, since only their triplets show that a pronoun has lost its person.
+        """
+        if self._chars <= chars:
+            return None
+        after_gaps = filter(attrgetter("after_gap"), reversed(self._messages))
+        return {*_first(reversed(self._messages), chars), *_first(after_gaps, chars // 2)}
 
     def before(self, message: Episode, count: int) -> list[Episode]:
         """The nearest first. None is reached across a removed one."""
@@ -91,6 +105,17 @@ class Timeline:
             first, last = datetime.combine(each.first, time.min, zone), datetime.combine(each.last, time.max, zone)
             found += messages[bisect_left(messages, (first,), key=_ORDER) : bisect_left(messages, (last,), key=_ORDER)]
         return found
+
+
+def _size(message: Episode) -> int:
+    return MESSAGE_CHARS + len(message.text)
+
+
+def _first(messages: Iterable[Episode], chars: int) -> Iterator[int]:
+    for message in messages:
+        if (chars := chars - _size(message)) < 0:
+            return
+        yield message.id
 
 
 def question_in(message: Episode) -> Span | None:

@@ -173,7 +173,7 @@ def restore(connection: sa.Connection, memory: MemoryState, archive: Archive) ->
 def _restore_messages(
     connection: sa.Connection, memory: MemoryState, said: Sequence[_Message], document_id: int | None = None
 ) -> dict[int, _Message]:
-    rows = [
+    rows = (
         messages.packed(
             limits.filled(each.text, "fact", limits.MAX_FACT_CHARS),
             each.speaker,
@@ -183,8 +183,10 @@ def _restore_messages(
             after_gap=each.after_gap,
         )
         for each in said
-    ]
-    return dict(zip(messages.insert(connection, memory, rows, document_id), said, strict=True))
+    )
+    return dict(
+        zip(messages.insert(connection, memory, episodes.Rows(rows), len(said), document_id), said, strict=True)
+    )
 
 
 def _restore_document(connection: sa.Connection, memory: MemoryState, item: _Document) -> int:
@@ -193,7 +195,7 @@ def _restore_document(connection: sa.Connection, memory: MemoryState, item: _Doc
         item.model_dump(include={"digest", "reader", "pages", "chat", "gaps", "warnings"}),
     )
     id = documents.insert(connection, memory, name=limits.document_name(item.name), added_at=time, **columns)
-    episodes.insert(connection, memory, id, episodes.packed_passages(item.passages, time))
+    episodes.Rows(episodes.packed_passages(item.passages, time)).insert(connection, memory, id)
     for upload in item.uploads:
         documents.record_upload(connection, id, limits.document_name(upload.name), upload.uploader)
     return id

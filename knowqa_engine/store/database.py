@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,7 @@ MIGRATIONS = next(path for path in (_PACKAGE / "migrations", _PACKAGE.parent / "
 # Migrations are named after their revision, in order. Opening a database that is at the last does not load Alembic.
 REVISION = max(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
+Around = Callable[[sa.Connection], AbstractContextManager[object]]
 Step = Callable[[sa.Connection], None]
 _next_write: ContextVar[Step | None] = ContextVar("next_write", default=None)
 
@@ -96,9 +97,9 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        """A transaction that is on disk when the block ends."""
-        with self._leaving_room(), self._connection() as connection:
+    def write(self, around: Around = nullcontext) -> Iterator[sa.Connection]:
+        """A transaction that is on disk when the block ends. `around` has its connection before and after it."""
+        with self._leaving_room(), self._connection() as connection, around(connection):
             if self.is_sqlite:
                 # A transaction that starts as a reader fails at once, instead of waiting, if another one writes.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,10 +1,11 @@
 """Queries about episodes of any kind: passages of documents, and messages."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -14,7 +15,7 @@ from knowqa_engine.documents.passage import Passage
 from knowqa_engine.records import Episode
 from knowqa_engine.store import memories
 from knowqa_engine.store.memories import MemoryState
-from knowqa_engine.store.tables import documents, episodes, in_batches
+from knowqa_engine.store.tables import documents, episodes
 from knowqa_engine.zones import in_zone
 
 FETCHED_ROWS = 1000
@@ -38,23 +39,62 @@ class Packed(NamedTuple):
     after_gap: bool = False
 
 
+_PACKED = ", ".join(Packed._fields)
+
+
 def packed_time(time: datetime) -> str:
     return time.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
 
 
-def packed_passages(passages: Iterable[Passage], time: datetime) -> list[Packed]:
+def packed_passages(passages: Iterable[Passage], time: datetime) -> Iterator[Packed]:
     layout, when = partial(_PASSAGE.dump_json, exclude={"text"}, exclude_defaults=True), packed_time(time)
-    return [Packed(each.text, layout(each).decode(), when) for each in passages]
+    return (Packed(each.text, layout(each).decode(), when) for each in passages)
 
 
-def insert(connection: sa.Connection, memory: MemoryState, document_id: int | None, rows: Sequence[Packed]) -> None:
-    """Many rows a statement, past SQLAlchemy: other chats wait for SQLite's write lock meanwhile."""
-    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(Packed._fields))
-    values = f"({memory.id}, {document_id or 'NULL'}, {memory.revision}, '', 0, {marks})"
-    start = f"INSERT INTO episodes (memory_id, document_id, revision, model, learned, {', '.join(Packed._fields)})"
-    for batch in in_batches(rows):
-        connection.exec_driver_sql(f"{start} VALUES {', '.join([values] * len(batch))}", tuple(chain(*batch)))
-    account(connection, memory, document_id, sum(len(row.text) for row in rows))
+class Rows:
+    """Episodes on their way in. They are taken once, many to a statement, and past SQLAlchemy."""
+
+    def __init__(self, rows: Iterable[Packed]) -> None:
+        self._rows = iter(rows)
+        self._chars = 0
+        self._is_staged = False
+
+    @contextmanager
+    def staged(self, connection: sa.Connection) -> Iterator[None]:
+        """Around a write, which all others wait for on SQLite. From a temporary file it takes a quarter as long."""
+        if connection.dialect.name != "sqlite":
+            yield
+            return
+        connection.exec_driver_sql("ATTACH '' AS staging")
+        try:
+            connection.exec_driver_sql(f"CREATE TABLE staging.rows ({_PACKED})")
+            self._send(connection, "INSERT INTO staging.rows")
+            self._is_staged = True
+            yield
+        finally:
+            connection.rollback()
+            connection.exec_driver_sql("DETACH staging")
+
+    def insert(self, connection: sa.Connection, memory: MemoryState, document_id: int | None) -> None:
+        start = f"INSERT INTO episodes (memory_id, document_id, revision, model, learned, {_PACKED})"
+        shared = f"{memory.id}, {document_id or 'NULL'}, {memory.revision}, '', 0, "
+        if self._is_staged:
+            connection.exec_driver_sql(f"{start} SELECT {shared} * FROM staging.rows ORDER BY rowid")
+        else:
+            self._send(connection, start, shared)
+        account(connection, memory, document_id, self._chars)
+
+    def _send(self, connection: sa.Connection, start: str, shared: str = "") -> None:
+        marks = ", ".join([mark(connection)] * len(Packed._fields))
+        while batch := list(islice(self._rows, FETCHED_ROWS)):
+            values = ", ".join([f"({shared}{marks})"] * len(batch))
+            connection.exec_driver_sql(f"{start} VALUES {values}", tuple(chain(*batch)))
+            self._chars += sum(len(row.text) for row in batch)
+
+
+def mark(connection: sa.Connection) -> str:
+    """Of a parameter, for the driver."""
+    return "?" if connection.dialect.name == "sqlite" else "%s"
 
 
 def account(connection: sa.Connection, memory: MemoryState, document_id: int | None, chars: int) -> None:
@@ -64,14 +104,25 @@ def account(connection: sa.Connection, memory: MemoryState, document_id: int | N
         connection.execute(documents.update().filter_by(id=document_id).values(chars=documents.c.chars + chars))
 
 
-def ids(connection: sa.Connection, memory: MemoryState) -> set[int]:
-    return set(connection.scalars(sa.select(episodes.c.id).where(episodes.c.memory_id == memory.id)))
+def written_until(connection: sa.Connection, memory: MemoryState, revision: int) -> Iterable[int]:
+    query = sa.select(episodes.c.id).where(episodes.c.memory_id == memory.id, episodes.c.revision <= revision)
+    return connection.scalars(query).yield_per(FETCHED_ROWS)
+
+
+def count_since(connection: sa.Connection, memory: MemoryState, revision: int) -> int:
+    query = sa.select(sa.func.count()).where(episodes.c.memory_id == memory.id, episodes.c.revision > revision)
+    return connection.execute(query).scalar_one()
 
 
 def items(connection: sa.Connection, memory: MemoryState, a_message: int) -> int:
     """How many episodes it has, with each message counted as so many."""
-    total = sa.func.sum(sa.case((IS_MESSAGE, a_message), else_=1))
-    return connection.scalar(sa.select(total).where(episodes.c.memory_id == memory.id)) or 0
+    counted = sa.select(sa.func.count()).where(episodes.c.memory_id == memory.id)  # each from an index alone
+    histories = sa.select(documents.c.id).where(documents.c.memory_id == memory.id, documents.c.chat.is_not(None))
+    every, told, imported = (
+        connection.execute(counted.where(kind)).scalar_one()
+        for kind in (sa.true(), IS_FACT, episodes.c.document_id.in_(histories))
+    )
+    return every + (a_message - 1) * (told + imported)
 
 
 EPISODES = sa.select(episodes, documents.c.name).outerjoin(documents)

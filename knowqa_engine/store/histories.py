@@ -8,7 +8,7 @@ from knowqa_engine.history.chat import Said
 from knowqa_engine.history.merging import Addition, Stored
 from knowqa_engine.pacing import paced
 from knowqa_engine.store import memories, messages
-from knowqa_engine.store.episodes import Packed
+from knowqa_engine.store.episodes import Packed, Rows
 from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import documents, episodes, optouts
 
@@ -47,19 +47,21 @@ def opted_out(connection: sa.Connection, memory: str) -> dict[str, str]:
     return {row.author: row.speaker for row in rows}
 
 
-def packed(addition: Addition) -> list[Packed]:
+def packed(addition: Addition) -> Iterator[Packed]:
     """A reply to what is left out, such as a photo, must not be read as one to the message before."""
     held = {None, *addition.known, *(each.number for each in addition.messages)}
-    return [
-        messages.packed(each.text, each.speaker, each.time, author=each.author, after_gap=each.reply_to not in held)
-        for each in paced(addition.messages)
-    ]
+    for each in paced(addition.messages):
+        yield messages.packed(
+            each.text, each.speaker, each.time, author=each.author, after_gap=each.reply_to not in held
+        )
 
 
-def extend(
-    connection: sa.Connection, memory: MemoryState, document_id: int, addition: Addition, rows: Sequence[Packed]
-) -> None:
-    new = list(zip(addition.messages, messages.insert(connection, memory, rows, document_id), strict=True))
-    ids = addition.known | {each.number: id for each, id in new if each.number is not None}
-    messages.link(connection, {id: ids[each.reply_to] for each, id in new if each.reply_to in ids})
-    messages.settle(connection, {id: [] for (_, id), row in zip(new, rows, strict=True) if row.after_gap})
+def extend(connection: sa.Connection, memory: MemoryState, document_id: int, addition: Addition, rows: Rows) -> None:
+    said = addition.messages
+    new = messages.insert(connection, memory, rows, len(said), document_id)
+    ids = addition.known | {each.number: id for each, id in zip(said, new, strict=True) if each.number is not None}
+    replies = {id: ids[each.reply_to] for each, id in zip(said, new, strict=True) if each.reply_to in ids}
+    messages.link(connection, replies)
+    if new:
+        cut_off = episodes.update().filter_by(document_id=document_id, memory_id=memory.id, after_gap=True)
+        connection.execute(cut_off.where(episodes.c.id >= new[0]).values(settled=True))

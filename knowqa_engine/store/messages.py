@@ -11,8 +11,7 @@ from knowqa_engine.history.merging import minute_of
 from knowqa_engine.language.terms import terms
 from knowqa_engine.records import CONTEXT_FACTS, Fact
 from knowqa_engine.store import derived, memories, vectors
-from knowqa_engine.store.episodes import IS_FACT, IS_MESSAGE, Packed, account, packed_time
-from knowqa_engine.store.episodes import insert as insert_episodes
+from knowqa_engine.store.episodes import IS_FACT, IS_MESSAGE, Packed, Rows, account, mark, packed_time
 from knowqa_engine.store.memories import MemoryState
 from knowqa_engine.store.tables import contains, documents, episodes, in_batches
 from knowqa_engine.zones import in_zone
@@ -25,19 +24,19 @@ def packed(text: str, speaker: str | None, time: datetime, **others: Any) -> Pac
 
 
 def insert(
-    connection: sa.Connection, memory: MemoryState, rows: Sequence[Packed], document_id: int | None = None
+    connection: sa.Connection, memory: MemoryState, rows: Rows, count: int, document_id: int | None = None
 ) -> list[int]:
     """Returns their ids, in order."""
-    insert_episodes(connection, memory, document_id, rows)
+    rows.insert(connection, memory, document_id)
     latest = sa.select(episodes.c.id).filter_by(memory_id=memory.id, document_id=document_id)
-    return sorted(connection.scalars(latest.order_by(episodes.c.id.desc()).limit(len(rows))))
+    return sorted(connection.scalars(latest.order_by(episodes.c.id.desc()).limit(count)).all())
 
 
 def link(connection: sa.Connection, replies: Mapping[int, int]) -> None:
     """Sets what messages that were just inserted reply to."""
     if replies:
-        rows = [{"this": id, "reply_to": target} for id, target in replies.items()]
-        connection.execute(episodes.update().where(_THIS), rows)
+        update = f"UPDATE episodes SET reply_to = {mark(connection)} WHERE id = {mark(connection)}"
+        connection.exec_driver_sql(update, [(target, id) for id, target in replies.items()])
 
 
 def settle(connection: sa.Connection, lenders: Mapping[int, Sequence[int]]) -> None:

@@ -37,4 +37,5 @@ def resend(connection: sa.Connection, memory: MemoryState, ids: Collection[int])
 
 
 def saved_since(connection: sa.Connection, memory: MemoryState, revision: int, version: str) -> Iterator[sa.Row]:
-    return iter(connection.execute(_SINCE, {"memory": memory.id, "revision": revision, "version": version}))
+    with connection.execute(_SINCE, {"memory": memory.id, "revision": revision, "version": version}) as rows:
+        yield from rows

@@ -1,18 +1,26 @@
+import random
+from collections import Counter
 from datetime import UTC, datetime
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from knowqa_engine import Engine, MemoryFull
 from knowqa_engine.documents import Passage
+from knowqa_engine.knowledgebot.episodic import EpisodicMemory
+from knowqa_engine.language.tally import Tally
+from knowqa_engine.language.vectors import unit
+from knowqa_engine.local import index_cache
 from knowqa_engine.recall.index import TextIndex
+from knowqa_engine.recall.nearest import Nearest
 from knowqa_engine.recall.search_terms import search_terms
 from knowqa_engine.records import Episode
 from knowqa_engine.settings import Settings
 from tests.history.exports import message, telegram
 
-WORDS = ["anchor", "barrel", "cable", "derrick", "ёлка", "якорь"]
+WORDS = ["anchor", "barrel", "cable", "derrick", "ёлка", "якорь", "AB-12", "ab12"]
 texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=5).map(" ".join), min_size=1, max_size=6)
 
 
@@ -36,8 +44,51 @@ def test_adding_and_removing_leaves_an_index_as_if_never_added(kept, passing, wo
     fresh, used = index_of(episodes(kept)), index_of(episodes(kept) + episodes(passing, 100))
     used.update(range(100, 100 + len(passing)), [])
     assert found(used, word) == found(fresh, word)
-    assert (used._frequency, used._codes.keys()) == (fresh._frequency, fresh._codes.keys())
-    assert vars(used.vocabulary) == vars(fresh.vocabulary)
+    for term in search_terms(" ".join(WORDS), with_grams=True):
+        assert used.frequency(term) == fresh.frequency(term)
+    assert (used.languages, used.vocabulary.words) == (fresh.languages, fresh.vocabulary.words)
+    assert used.vocabulary.common == fresh.vocabulary.common
+    assert sorted(used.vocabulary.identifiers.get("ab12")) == sorted(fresh.vocabulary.identifiers.get("ab12"))
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.booleans())))
+def test_each_piece_keeps_its_own_vector_as_others_come_and_go(steps):
+    nearest, held, vectors = Nearest(), set(), unit(np.random.default_rng(0).normal(size=(10, 384)))
+    for id, comes in steps:
+        nearest.put((id, 0), vectors[id]) if comes else nearest.discard((id, 0))
+        held = held | {id} if comes else held - {id}
+    assert {id for id in range(10) if nearest.get((id, 0)) is not None} == held
+    for id in held:
+        assert nearest.search(vectors[id], 1) == [(id, 0)]
+        assert nearest.get((id, 0)) @ vectors[id] == pytest.approx(1, abs=0.002)
+
+
+def test_a_tally_counts_as_a_counter_does_once_it_is_packed():
+    tally, counter, rng = Tally(), Counter(), random.Random(0)
+    for change in (1, 1, -1, 1, -1):
+        keys = [str(each) for each in rng.sample(range(60_000), 35_000)]
+        tally.add(keys, change)
+        counter.update(dict.fromkeys(keys, change))
+    assert all(tally[str(each)] == counter[str(each)] for each in range(60_001))
+    assert tally.bytes <= 12 * 60_000
+
+
+def test_the_network_sees_the_latest_messages_and_earlier_ones_are_still_read(url, monkeypatch):
+    monkeypatch.setattr(index_cache, "VIEWED_CHARS", 250)
+    with Engine.open(url) as engine:
+        memory = engine.memory("chat")
+        told = [memory.tell("The gate code is 8812.").id]
+
+        def viewed():
+            with engine.indexes.view(*engine.indexes.visible("chat"), EpisodicMemory) as view:
+                return sorted(view.episodes)
+
+        assert viewed() == told
+        told += [memory.tell(f"Parcel {number} is in the hall.").id for number in range(4)]
+        assert viewed() == told[-3:]
+        assert memory.ask("What is the gate code?").text == "8812"
+        memory.forget(told[-1])
+        assert viewed() == told[1:-1]
 
 
 @pytest.mark.parametrize(
@@ -95,3 +146,6 @@ def test_a_memory_takes_only_so_many_rows_or_messages(url):
         memory.add_text("A line.\n\n" * 9, "first")
         with pytest.raises(MemoryFull, match="9 passages"):
             memory.add_text("One more.", "second")
+        with pytest.raises(MemoryFull, match="3 messages"):
+            for _ in range(3):  # told facts are counted every 10,000 characters
+                memory.tell("7" * 4000)

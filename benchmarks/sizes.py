@@ -31,7 +31,7 @@ from knowqa_engine.store.tables import in_batches
 NAMES = "Anna Ben Carla Dmitri Elena Farid Greta Hugo".split()
 THINGS = "key ladder van invoice printer drill projector parcel".split()
 PLACES = "garage office attic kitchen shed basement lobby yard".split()
-WHERE = [f"Where did {name} leave the {thing}?" for name, thing in zip(NAMES, THINGS, strict=True)]
+WHERE = [f"Where did {name} leave the {thing}?" for name, thing in zip(NAMES[:5], THINGS, strict=False)]
 
 Upload = tuple[bytes, str, list[str]]  # a file, its name, and questions on it
 
@@ -60,7 +60,7 @@ def history(rng: random.Random, size: int) -> Upload:
 def table(rng: random.Random, size: int) -> Upload:
     series = "".join(rng.choices("DFGLNQRS", k=2))
     rows = (f"{series}-{id},{rng.choice(THINGS)},{rng.choice(PLACES)},{rng.randrange(9000)}\n" for id in range(size))
-    asked = [f"What is the price of {series}-{rng.randrange(size)}?" for _ in THINGS]
+    asked = [f"What is the price of {series}-{rng.randrange(size)}?" for _ in WHERE]
     return f"code,item,place,price\n{''.join(rows)}".encode(), f"stock {series}.csv", asked
 
 
@@ -90,7 +90,7 @@ def main(part: str, share: float) -> None:
         assert isinstance(engine, LocalEngine)
         large, other = engine.memory("large"), engine.memory("other")
         with engine.background.paused():
-            load_models(engine, make(rng, 2000 if part == "prose" else 50), other)
+            load_models(engine, make(rng, 20_000 if part == "prose" else 200), other)
             base = megabytes("VmRSS")
             print(f"with its models loaded, the process takes {base:.0f} MB")
             for size in sizes:
@@ -112,7 +112,8 @@ def main(part: str, share: float) -> None:
 def load_models(engine: LocalEngine, sample: Upload, other: Memory) -> None:
     data, name, questions = sample
     (memory := engine.memory("sample")).add_bytes(data, name)
-    for question in questions[:3]:
+    learn(engine, memory.name)
+    for question in questions:
         memory.ask(question)
     other.add_text("The gate code is 8812.", "gate")
     other.tell("The spare key is in the blue drawer.")

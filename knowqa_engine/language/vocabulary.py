@@ -31,6 +31,9 @@ class Identifiers:
         self._texts = Tally()
         self._buckets: dict[int, str] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._buckets)
+
     @property
     def bytes(self) -> int:
         return 3 * self._texts.bytes + 120 * len(self._buckets)
@@ -43,8 +46,8 @@ class Identifiers:
         self._texts.add([spelling], change)
         if not before:
             self._buckets[bucket] = f"{self._buckets.get(bucket, ' ')}{spelling} "
-        elif not before + change:
-            self._buckets[bucket] = self._buckets[bucket].replace(f" {spelling} ", " ")
+        elif not before + change and (rest := self._buckets.pop(bucket).replace(f" {spelling} ", " ")).strip():
+            self._buckets[bucket] = rest
 
 
 class Vocabulary:

@@ -148,6 +148,7 @@ class IndexCache:
         self._weights: dict[int, int] = {}
         self._weight = self._untrimmed = 0
         self._in_use: set[int] = set()  # by the latest question
+        self._heaviest: set[int] = set()  # of all that one question has needed together
         self._lock = threading.Lock()
 
     def visible(self, name: str) -> list[MemoryIndex]:
@@ -213,6 +214,7 @@ class IndexCache:
     def _make_room(self, changed: int) -> None:
         with self._lock:
             self._weigh(changed)
+            self._heaviest = max(self._heaviest, self._in_use, {changed}, key=self._total)
             if self._weight > self._max_weight:
                 self._evict()
             if self._untrimmed < _TRIM_EVERY:
@@ -221,15 +223,17 @@ class IndexCache:
         heap.release_freed()
 
     def _evict(self) -> None:
-        """An index that nearly fills the cache would go at each question of another chat, and take long to rebuild."""
-        heaviest = max(self._weights, key=self._weights.__getitem__)
-        is_spared = self._weights[heaviest] > self._max_weight - (beside := self._max_weight // _BESIDE_HEAVIEST)
-        bound = self._weights[heaviest] + beside if is_spared else self._max_weight
-        for id in sorted(self._indexes, key=lambda id: is_spared and id == heaviest):
+        """Indexes that nearly fill the cache would go at each question of another chat, and take long to rebuild."""
+        beside = self._max_weight // _BESIDE_HEAVIEST
+        bound = max(self._max_weight, self._total(self._heaviest) + beside)
+        for id in sorted(self._indexes, key=lambda id: bound > self._max_weight and id in self._heaviest):
             if self._weight <= bound:
                 return
             if id not in self._in_use:
                 self._drop(id)
+
+    def _total(self, ids: set[int]) -> int:
+        return sum(self._weights.get(id, 0) for id in ids)
 
     def _drop(self, id: int) -> None:
         if self._indexes.pop(id, None):

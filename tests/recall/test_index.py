@@ -127,15 +127,19 @@ def test_a_memory_and_its_library_do_not_evict_each_other(url):
         assert engine.indexes.visible("chat") == engine.indexes.visible("chat")
 
 
-def test_a_memory_larger_than_the_cache_outlasts_questions_in_other_chats(url):
+@pytest.mark.parametrize("names", [["large"], ["large", "library"]])
+def test_what_is_larger_than_the_cache_outlasts_questions_in_other_chats(url, names):
+    text = "\n\n".join(f"Locker {number} is free. " * 20 for number in range(1400 // len(names)))
     with Engine.open(url, Settings(cache_chars=100_000)) as engine, engine.background.paused():
-        engine.memory("large").add_text("\n\n".join(f"Locker {number} is free. " * 20 for number in range(300)), "all")
-        (large,) = engine.indexes.visible("large")
+        for name in names:
+            engine.memory(name).add_text(text, "all")
+        engine.memory("large").attach("library")
+        large = engine.indexes.visible("large")
         for name in "abc":
             engine.memory(name).add_text("The door code is 771.", "door")
             engine.indexes.visible(name)
-        assert engine.indexes.visible("large") == [large]
-        assert len(engine.indexes._indexes) == 2
+        assert engine.indexes.visible("large") == large
+        assert len(engine.indexes._indexes) == len(names) + 1
 
 
 def test_a_memory_takes_only_so_many_rows_or_messages(url):

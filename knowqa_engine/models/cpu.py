@@ -9,9 +9,14 @@ import numpy as np
 import onnxruntime
 from tokenizers import Encoding
 
+from knowqa_engine.models.embeddings import Embeddings
 from knowqa_engine.models.fetching import convert, converted
 from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.models.tokenizing import shared
+
+# One arena for all models: each of their own would keep what its longest text took.
+_ARENA = "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo(*_ARENA), onnxruntime.OrtArenaCfg({}))
 
 
 class CpuTransformer:
@@ -25,19 +30,19 @@ class CpuTransformer:
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it would plan anew for every length, and keep the plans
         options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores idle between calls
+        options.add_session_config_entry("session.use_env_allocators", "1")
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx",
             options,
             ["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # the fused kernel is ten times slower than its parts
         )
-        self._words = np.load(folder / "words.npy", mmap_mode="r")
+        self._words = Embeddings(folder / "words.npy")
         self.tokenizer = shared((folder / "tokenizer.json").read_bytes())
 
     def run(self, encoding: Encoding) -> np.ndarray:
-        rows = np.asarray(self._words[encoding.ids])
-        words = rows["bytes"] * rows["scale"][:, None]
-        return self._session.run(None, {"words": words[None], "types": np.array([encoding.type_ids], np.int64)})[0][0]
+        inputs = {"words": self._words.of(encoding.ids)[None], "types": np.array([encoding.type_ids], np.int64)}
+        return self._session.run(None, inputs)[0][0]
 
     def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
         return list((self._pool.map if len(encodings) > 1 else map)(self.run, encodings))

@@ -14,6 +14,7 @@ from filelock import FileLock
 from pydantic import TypeAdapter
 
 from knowqa_engine.models import bert_graph
+from knowqa_engine.models.embeddings import row_type
 from knowqa_engine.models.network import Network, load_tokenizer
 from knowqa_engine.models.quantising import Factors, in_bytes, smoothing
 from knowqa_engine.models.spec import ModelSpec
@@ -48,8 +49,7 @@ def export(spec: ModelSpec, folder: Path) -> None:
 
 
 def _words(table: torch.Tensor) -> np.ndarray:
-    """The embeddings are most of a multilingual model, and stay on disk, outside the graph."""
-    words = np.empty(len(table), [("scale", np.float32), ("bytes", np.int8, table.shape[1])])
+    words = np.empty(len(table), row_type(table.shape[1]))
     for first in range(0, len(table), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         words["bytes"][rows], words["scale"][rows] = in_bytes(table[rows], 127)

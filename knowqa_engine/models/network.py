@@ -81,10 +81,14 @@ def _merge(adapter: dict[str, torch.Tensor], model: transformers.PreTrainedModel
 
 def load_tokenizer(spec: ModelSpec) -> Tokenizer:
     loaded = _pretrained(transformers.AutoTokenizer, spec.name)
-    # With only the model on disk, it is built with no vocabulary.
-    if loaded.get_vocab().keys() <= set(loaded.all_special_tokens):
-        loaded = transformers.AutoTokenizer.from_pretrained(spec.name)
+    if not _knows_words(loaded) and not _knows_words(loaded := transformers.AutoTokenizer.from_pretrained(spec.name)):
+        raise ValueError("it has no tokenizer's files")
     tokenizer = loaded.backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
+
+
+def _knows_words(tokenizer: Any) -> bool:
+    """With only the model on disk, a tokenizer is built with no vocabulary."""
+    return not tokenizer.get_vocab().keys() <= set(tokenizer.all_special_tokens)

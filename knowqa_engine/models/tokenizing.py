@@ -17,6 +17,9 @@ _loaded: dict[bytes, Tokenizer] = {}
 def trimmed(tokenizer: Tokenizer) -> bytes:
     """Its definition. A Unigram vocabulary keeps its ids, but spells other scripts letter by letter."""
     definition = json.loads(tokenizer.to_str())
+    if definition["normalizer"] is None:  # then this means nothing, and it is all that two RoBERTas differ in
+        for token in definition["added_tokens"]:
+            token["normalized"] = False
     if definition["model"]["type"] == "Unigram":
         for entry in definition["model"]["vocab"]:
             if len(entry[0].removeprefix(_WORD_START)) > 1 and _NEITHER_LATIN_NOR_CYRILLIC.search(entry[0]):

@@ -1,10 +1,13 @@
 # Not run: this file has not been built, for want of a Docker engine.
 FROM python:3.12-slim
 
-# On ARM, pycld2 has no wheel and is compiled.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends g++ libreoffice-writer-nogui tesseract-ocr tesseract-ocr-rus \
+    && apt-get install --yes --no-install-recommends libreoffice-writer-nogui tesseract-ocr tesseract-ocr-rus \
     && rm -r /var/lib/apt/lists/*
+
+# The tested release, for the CPU. For a GPU host: --build-arg TORCH_INDEX=
+ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
+RUN pip install --no-cache-dir ${TORCH_INDEX:+--no-deps --index-url $TORCH_INDEX} torch==2.13.0
 
 COPY . /source
 RUN pip install --no-cache-dir "/source[all]"

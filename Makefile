@@ -2,10 +2,14 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The release that the tests run on.
 TORCH ?= torch==2.13.0
+# Where it comes from; if empty, from pip's usual index, whose Linux build brings 3 GB of CUDA packages.
+NVIDIA := $(shell nvidia-smi --list-gpus 2>/dev/null | grep '^GPU')
+TORCH_INDEX ?= $(if $(NVIDIA),,$(if $(filter Linux,$(shell uname)),https://download.pytorch.org/whl/cpu))
 
 .PHONY: run test lint
 
 run: .venv/installed
+	$(BIN)/knowqa fetch --language en
 	$(BIN)/knowqa add --memory sample --replace examples/handbook.md
 	$(BIN)/knowqa chat --memory sample \
 		--ask "How much does membership cost?" \
@@ -25,8 +29,10 @@ lint: .venv/installed-dev
 
 .venv/installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "$(TORCH)"
-	$(BIN)/pip install --quiet --editable .
+	@echo "Installing PyTorch: $(if $(TORCH_INDEX),about 200 MB,about 3 GB with CUDA; less on other systems than Linux)."
+	$(BIN)/pip install $(if $(TORCH_INDEX),--no-deps --index-url $(TORCH_INDEX)) "$(TORCH)"
+	@echo "Installing the other packages: about 250 MB."
+	$(BIN)/pip install --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed

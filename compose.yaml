@@ -34,6 +34,7 @@ services:
     ports: ["127.0.0.1:8000:8000"]
     stop_grace_period: 35s
     # On a host with a GPU and NVIDIA's container toolkit:
+    # build: {context: ., args: {TORCH_INDEX: ""}}
     # gpus: all
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/ready')"]

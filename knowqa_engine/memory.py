@@ -106,7 +106,7 @@ class Memory(ABC):
     def forget_speaker(self, speaker: str, *, author: str | None = None) -> int:
         """Removes a speaker's facts and imported messages, and returns how many there were.
 
-        With `author`, only those of that author go, and the speaker's facts that were told with no author.
+        With `author`, only those of that author go, and the speaker's that have no author.
         """
 
     @abstractmethod

@@ -1,12 +1,13 @@
 """Notices a document in a language other than English or Russian."""
 
+import re
 from collections.abc import Sequence
 
-import pycld2
+from knowqa_engine.language.ru.forms import is_known
 
 # Detection goes by statistics, which a few words do not give.
 LEAST_BYTES = 100
-LEAST_PERCENT = 40
+_KNOWN_SHARE = 0.7  # of the words of a Russian text; a short one can look Bulgarian
 _SAMPLED_PASSAGES = 40
 _SAMPLED_CHARS = 500
 
@@ -16,17 +17,24 @@ def language_warning(passages: Sequence[str]) -> str | None:
     step = len(passages) // _SAMPLED_PASSAGES + 1
     # A table repeats its headers and code its names, so each word counts once.
     distinct = dict.fromkeys(word for text in passages[::step] for word in text[:_SAMPLED_CHARS].split())
-    sample = " ".join(word for word in distinct if word.isprintable() and not word[0].isupper() and _is_word(word))
-    reliable, size, found = pycld2.detect(sample, isPlainText=True, hintLanguageHTTPHeaders="en,ru")
-    if not reliable or size < LEAST_BYTES:
+    words = [word for word in distinct if word.isprintable() and not word[0].isupper() and _is_word(word)]
+    if len(sample := " ".join(words).encode()) < LEAST_BYTES:
         return None
-    for name, code, percent, _ in found:
-        if code not in ("en", "ru", "un") and percent >= LEAST_PERCENT:
-            return (
-                f"This text seems to be in {name.title()}, and only English and Russian are supported. It is stored, "
-                "but expect more wrong and missing answers. Questions that use its own words work best."
-            )
-    return None
+    from chardet import detect
+    from chardet.cli import ISO_TO_LANGUAGE
+
+    code = detect(sample)["language"] or "en"
+    if code in ("en", "ru") or _is_russian(words):
+        return None
+    return (
+        f"This text seems to be in another language, perhaps {ISO_TO_LANGUAGE.get(code, code).title()}. Only English "
+        "and Russian are supported, so expect more wrong and missing answers. Questions in its own words work best."
+    )
+
+
+def _is_russian(words: Sequence[str]) -> bool:
+    cyrillic = re.findall(r"[\u0400-\u04ff]{4,}", " ".join(words))
+    return 4 * len(cyrillic) >= len(words) and sum(map(is_known, cyrillic)) >= _KNOWN_SHARE * len(cyrillic)
 
 
 def _is_word(chunk: str) -> bool:

@@ -52,6 +52,8 @@ class WordVectors:
 
             keyed = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=".bin" in path.suffixes)
             return cls(keyed.index_to_key, keyed.vectors)
+        except ImportError as error:
+            raise ModelUnavailable("Reading a word2vec file needs gensim, and so Python 3.11 to 3.13.") from error
         except Exception as error:
             raise ModelUnavailable(
                 f"Word vectors could not be loaded from {path}: {error}. "

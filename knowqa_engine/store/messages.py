@@ -71,7 +71,7 @@ def holds(connection: sa.Connection, memory: MemoryState, id: int) -> bool:
 def said_by(connection: sa.Connection, memory: MemoryState, speaker: str, author: str | None) -> list[int]:
     theirs = episodes.c.speaker == speaker
     if author is not None:
-        theirs = (episodes.c.author == author) | (theirs & IS_FACT & episodes.c.author.is_(None))
+        theirs = (episodes.c.author == author) | (theirs & episodes.c.author.is_(None))
     return list(connection.scalars(sa.select(episodes.c.id).where(_in(memory), theirs)))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from knowqa_engine import UnreadableDocument
 from tests.contract.samples import DRAWER, KEY, SHED, names
-from tests.history.exports import START, android, ios, message, telegram
+from tests.history.exports import START, android, html_message, html_page, ios, message, telegram
 
 CHAT = [message(1, "Anna", DRAWER), message(2, "Ben", "Who feeds the okapi?"), message(3, "Ольга", "Lysander does.")]
 LINES = [f"Anna: {DRAWER}", "Ben: ok", "Ben: The okapi is fed at noon every day."]
@@ -111,3 +111,10 @@ def test_an_export_loses_the_words_of_a_member_who_opted_out(backend, memory, ne
     memory.opt_in("telegram:12")
     for each in (memory, new_memory()):
         assert each.add_bytes(telegram(message(9, "Ben", SHED)), "result.json").messages == 1
+
+
+def test_the_pages_of_an_html_export_are_one_document_that_a_member_can_be_forgotten_from(backend, memory):
+    first = memory.add_bytes(html_page(html_message(1, "Ben", "Philomena has the van.")), "messages.html")
+    assert memory.add_bytes(html_page(html_message(2, "Anna", SHED)), "messages2.html").id == first.id
+    assert memory.forget_speaker("Ben", author="telegram:12") == 1
+    assert not backend.holds("Philomena")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from knowqa_engine import UnreadableDocument
 from knowqa_engine.history import read_history
 from knowqa_engine.limits import MAX_FACT_CHARS
-from tests.history.exports import START, android, ios, message, telegram
+from tests.history.exports import START, android, html_message, html_page, ios, message, telegram
 
 
 def read(data, name="export", zone=UTC):
@@ -165,3 +165,39 @@ def test_a_long_message_is_split_and_loses_no_letter(words):
     parts = [part for _, part in said(telegram(message(1, "Anna", text)))]
     assert max(map(len, parts)) <= MAX_FACT_CHARS
     assert "".join(parts).count("x") == text.count("x")
+
+
+def test_telegram_html_with_joined_messages_replies_and_forwards():
+    reply = '<div class="reply_to details">In reply to <a href="#go_to_message1">this message</a></div>'
+    first_said = '<span class="date details" title="01.02.2026 10:00:00 UTC+00:00"> 01.02.2026 10:00:00</span>'
+    forward = (
+        f'<div class="forwarded body"><div class="from_name">Ben {first_said}</div><div class="text">Hi</div></div>'
+    )
+    page = html_page(
+        html_message(1, "Ольга", 'On <s>Friday</s> <strong>Saturday</strong><br>see <a href="https://a.org">this</a>'),
+        html_message(2, None, "Tea &amp; &lt;cake&gt;"),
+        html_message(3, "Anna", f'{reply}<div class="text">ok</div>'),
+        html_message(4, "Anna", forward),
+        html_message(5, None, '<div class="media_wrap clearfix"><div class="body">Photo</div></div>'),
+    )
+    assert [(each.speaker, each.text, each.time, each.reply_to) for each in read(page).messages] == [
+        ("Ольга", "On Saturday\nsee this (https://a.org)", START + timedelta(minutes=1), None),
+        ("Ольга", "Tea & <cake>", START + timedelta(minutes=2), None),
+        ("Anna", "ok", START + timedelta(minutes=3), 1),
+        ("Ben", "Hi", datetime(2026, 2, 1, 10, tzinfo=UTC), None),
+    ]
+    assert (
+        read(html_page(html_message(0, "Anna", "Hi", zone="")), zone=ZoneInfo("Europe/Moscow")).messages[0].time
+        == START
+    )
+    assert read("<!DOCTYPE html><html><body><div class='history'>Founded in 1900.</div>") is None
+
+
+def test_a_zip_of_html_pages_is_one_chat_and_is_refused_once_a_member_has_opted_out():
+    with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in (10, "", 2):
+            archive.writestr(f"Chat/messages{number}.html", html_page(html_message(number or 1, "Ben", f"p{number}")))
+    assert [text for _, text in said(packed.getvalue())] == ["p", "p2", "p10"]
+    for data in (packed.getvalue(), html_page(html_message(1, "Ben", "Hi"))):
+        with pytest.raises(UnreadableDocument, match=r"opted out.*JSON"):
+            read_history(data, "export", UTC, {"telegram:12": "Benedict"})

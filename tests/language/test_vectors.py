@@ -63,6 +63,7 @@ def test_another_process_agrees_and_loads_no_framework(vectors: WordVectors) -> 
 
 
 def test_a_word2vec_file_loads(tmp_path: Path) -> None:
+    pytest.importorskip("gensim")
     path = tmp_path / "tiny.txt"
     path.write_text("2 3\nKey 3 0 4\nlock 0 1 0\n")
     embedded = WordVectors.load(path).embed(["key", "keys", "unseen"])

@@ -174,6 +174,8 @@ class Router:
             return
         memory = services.engine.memory(chat.memory)
         turn = Turn(services, reply, messages, sender, member.name, memory, standing == "guest", repeated)
+        if update.message and not (reply.unasked or update.message.forward_origin):
+            turn = replace(turn, after_key=services.just_told.pop((memory.name, sender.id), None))
         await _dispatch(turn, update, words)
 
     def _meet(self, update: Update, sender: Sender, language: str | None) -> tuple[Chat, Standing, Member | None]:

@@ -128,7 +128,7 @@ async def _take_caption(turn: Turn, caption: str) -> None:
 
 
 async def _respond(turn: Turn, text: str, source: Message, intent: str | None = None) -> None:
-    match intent or _intent(turn, text):
+    match intent or ("statement" if await telling.corrected_by(turn, text) else _intent(turn, text)):
         case "question":
             await questions.answer(turn, text, source)
         case "search":

@@ -21,6 +21,7 @@ from bot.incoming import (
 from bot.quota import require_room
 from bot.turn import Declined, Turn
 from knowqa_engine import Document, Fact, Memory
+from knowqa_engine.language.slips import corrects
 from knowqa_engine.limits import MAX_FACT_CHARS
 
 _LONG_MESSAGE = re.compile(r"message-\d{8}-\d+\.txt")
@@ -59,7 +60,15 @@ async def remember(turn: Turn, text: str, message: Message, confirmation: w.Phra
         asked = words_of(question, turn.services.bot.username).text
         await require_room(turn, len(asked) + len(text))
         along.append(await keep(turn, asked, question))
-    await confirm(turn, confirmation, await keep(turn, text, message), *along)
+    held = await keep(turn, text, message)
+    turn.services.just_told[turn.memory.name, turn.sender.id] = fact_key(message)
+    await confirm(turn, confirmation, held, *along)
+
+
+async def corrected_by(turn: Turn, text: str) -> Fact | None:
+    """The fact of the sender's previous message, if these words put right a slip in it."""
+    told = await to_thread(turn.memory.facts, key=turn.after_key) if turn.after_key else []
+    return next((fact for fact in told if corrects(text, fact.text)), None)
 
 
 async def keep(turn: Turn, text: str, message: Message) -> Fact | Document:
@@ -71,7 +80,8 @@ async def keep(turn: Turn, text: str, message: Message) -> Fact | Document:
     sender, speaker = (turn.sender, turn.sender) if is_transcript else (sender_of(message), author_of(message))
     if len(text) > MAX_FACT_CHARS:
         return await to_thread(memory.add_text, text, document_name(message), uploader=await turn.name_of(sender))
-    name, answered = await turn.name_of(speaker), await _told(turn, replied_to(message))
+    name = await turn.name_of(speaker)
+    answered = await _told(turn, replied_to(message)) or await corrected_by(turn, text)
     telling = turn.services.tellers.submit(
         memory.tell,
         text,

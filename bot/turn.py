@@ -2,7 +2,7 @@
 
 from asyncio import to_thread
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from telegram import Bot, ChatMember, Message
 from telegram.error import BadRequest
@@ -38,6 +38,8 @@ class Services:
     # Files take long, and facts may wait for another chat's file. Neither takes the threads that answer questions.
     readers: Executor
     tellers: Executor
+    # The key of the fact that each sender's latest message became, by memory and sender.
+    just_told: dict[tuple[str, str], str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Turn:
     is_guest: bool
     repeated: bool  # an earlier try may have done part of the work
     library: str = ""  # the tag of `memory`, if it is a library
+    after_key: str | None = None  # of the fact that the sender's previous message became
 
     @property
     def message(self) -> Message:

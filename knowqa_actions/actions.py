@@ -20,6 +20,7 @@ from knowqa_actions.senders import Sender, senders
 from knowqa_engine import (
     AddedDocument,
     AmbiguousName,
+    Fact,
     InvalidInput,
     KnowqaError,
     MemoryFull,
@@ -27,6 +28,7 @@ from knowqa_engine import (
     UnreadableDocument,
     intent_of,
 )
+from knowqa_engine.language.slips import corrects
 from knowqa_engine.wording import BARE_ANSWER_WORDS, spelled_out
 
 SHOWN_PASSAGES = 3
@@ -104,6 +106,9 @@ class AnswerAction(KnowqaAction):
             return self._report(sender, message)
         if message.corrects and sender.kind == "person" and _may_be_an_answer(message.text):
             return self._correct(sender, message.corrects.text, message)
+        if sender.kind != "anonymous" and (fact := _fact_corrected_by(sender, message)):
+            sender.memory.tell(message.text, sender.name, key=message.id, time=message.time, reply_to=fact.id)
+            return Reply("remembered", slots={"found": True})
         reply = self._answer(sender, message)
         if sender.kind == "anonymous" or intent_of(message.text) not in ("unsure", "statement"):
             return reply
@@ -231,6 +236,11 @@ class ForgetAction(KnowqaAction):
 def _intents(domain: dict[str, Any]) -> set[str]:
     """A button works only if the assistant knows its intent. One with options is a mapping of one name."""
     return {each if isinstance(each, str) else next(iter(each)) for each in domain.get("intents", [SAVE_INTENT])}
+
+
+def _fact_corrected_by(sender: Sender, message: Message) -> Fact | None:
+    told = sender.memory.facts(key=message.previous_id) if message.previous_id else []
+    return next((fact for fact in told if corrects(message.text, fact.text)), None)
 
 
 def _may_be_an_answer(text: str) -> bool:

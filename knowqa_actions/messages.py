@@ -21,6 +21,7 @@ class Message:
     time: datetime | None
     is_wrong: bool = False  # it is a question, and Wrong was pressed under its answer
     corrects: "Message | None" = None  # it comes right after such a press
+    previous_id: str | None = None  # of the message before, or of the one that a press before it named
 
     def payload(self, intent: str) -> str:
         """Names the message and does not repeat it, since a Telegram button holds 64 bytes."""
@@ -34,7 +35,9 @@ def latest_message(tracker: Tracker) -> Message:
     if text := _words(latest.get("text")) or next(tracker.get_latest_entity_values("text"), ""):
         time, before = _time(events[-1]) if events else None, _named_by(events[-2], events) if events[1:] else None
         corrects = before if before and before.is_wrong else None
-        return Message(str(text), latest.get("message_id"), latest.get("metadata"), time, corrects=corrects)
+        previous_id = before.id if before else events[-2].get("message_id") if events[1:] else None
+        message = Message(str(text), latest.get("message_id"), latest.get("metadata"), time)
+        return replace(message, corrects=corrects, previous_id=previous_id)
     return _named_by(latest, events) or Message("", None, latest.get("metadata"), None)
 
 

@@ -242,3 +242,8 @@ def test_an_export_is_private_and_json_has_no_raw_control_characters(knowqa, tmp
         + CliRunner().invoke(main, ["facts", "--json"], env={"KNOWQA_URL": f"sqlite:///{tmp_path}/knowqa.db"}).output
     )
     assert knowqa("facts", "--json")[0]["text"] == text
+
+
+def test_a_chat_stores_a_short_correction(knowqa):
+    said = knowqa("chat", input="the door code is 4471\nsorry, 8802\nwhat is the door code?\n")
+    assert said.count("Remembered") == 2 and "> 8802" in said

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import click
 
-from knowqa_engine import Answer, KnowqaError, Memory, intent_of
+from knowqa_engine import Answer, Fact, KnowqaError, Memory, intent_of
 from knowqa_engine.cli import display
 from knowqa_engine.cli.options import with_memory
 from knowqa_engine.cli.progress import add_with_progress
+from knowqa_engine.language.slips import corrects
 
 HELP = (
     "Ask a question or tell me a fact.\n"
@@ -45,9 +46,10 @@ class _Conversation:
         self._speaker = speaker
         self._last_answer: Answer | None = None
         self._offered: str | None = None
+        self._just_told: Fact | None = None
 
     def reply(self, line: str) -> None:
-        memory = self._memory
+        memory, told, self._just_told = self._memory, self._just_told, None
         match line.split(maxsplit=1):
             case []:
                 pass
@@ -71,6 +73,8 @@ class _Conversation:
                 display.say_answer(self._last_answer, explain=True)
             case _ if line.startswith("/"):
                 display.say(HELP)
+            case _ if told and corrects(line, told.text):
+                self._remember(line, told.id)
             case _:
                 self._converse(line)
 
@@ -89,6 +93,6 @@ class _Conversation:
             case "small_talk":
                 display.say(HELP)
 
-    def _remember(self, fact: str) -> None:
-        display.say(f"Remembered as fact {self._memory.tell(fact, self._speaker).id}.")
-        self._offered = None
+    def _remember(self, fact: str, reply_to: int | None = None) -> None:
+        self._offered, self._just_told = None, self._memory.tell(fact, self._speaker, reply_to=reply_to)
+        display.say(f"Remembered as fact {self._just_told.id}.")

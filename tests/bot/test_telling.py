@@ -176,3 +176,20 @@ def test_a_rich_message_is_a_fact_or_if_long_a_document(world, anna):
         assert world.reply().text.startswith("Learned message-") and (anna.told(), len(anna.names())) == ([], 1)
     anna.say("/forget", reply_to=message)
     assert anna.names() == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "slip", "question"),
+    [
+        ("the door code is 4471", "sorry, 8802", "what is the door code?"),
+        ("код от двери 4471", "извини, 8802", "какой код от двери?"),
+    ],
+)
+def test_a_short_correction_is_stored_only_right_after_its_fact(anna, fact, slip, question):
+    anna.say(fact)
+    anna.say(slip)
+    first, second = anna.memory.facts()
+    assert (second.text, second.reply_to) == (slip, first.id)
+    assert anna.say(question).text.startswith("8802")
+    anna.say(slip.replace("8802", "1234"))
+    assert len(anna.memory.facts()) == 2

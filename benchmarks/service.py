@@ -1,32 +1,24 @@
-"""The service: each call over HTTP and through Rasa's action server, and a fleet in which processes are killed.
+"""A fleet in which processes are killed.
 
-python -m benchmarks.service calls --data DATA
 python -m benchmarks.service fleet
 """
 
 import itertools
-import re
 import sys
-import tempfile
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
-from pathlib import Path
 from subprocess import Popen
 
 import click
 import sqlalchemy as sa
 
-from benchmarks.common import data_option
-from benchmarks.doors import SIZES, Door, Times, fill
 from knowqa_engine import Engine, EngineUnavailable, Memory
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.service.access import Access
 from knowqa_engine.settings import Settings
-from tests.actions.conftest import Chat, action_server
 from tests.service import servers
 from tests.service.balancer import Balancer
 
@@ -45,54 +37,6 @@ def start_replica(stack: ExitStack, port: int, settings: dict[str, object]) -> P
     process = stack.enter_context(servers.running("serve", "--port", port, settings=settings))
     servers.wait_until(lambda: servers.answers(f"http://127.0.0.1:{port}/health/ready", process))
     return process
-
-
-@main.command()
-@data_option
-def calls(data: Path) -> None:
-    """Each server is its own process, on the same SQLite file."""
-    with ExitStack() as stack:
-        url, port = f"sqlite:///{stack.enter_context(tempfile.TemporaryDirectory())}/knowqa.db", servers.free_port()
-        engine, address, times = stack.enter_context(Engine.open(url)), f"http://127.0.0.1:{port}", Times()
-        loads = [fill(engine.memory(f"rasa:slack:{size}"), data, size) for size in SIZES]
-        settings = {"url": url, "token": servers.TOKEN, "rasa_authenticated_channels": "slack"}
-        remote, question = stack.enter_context(servers.remote(address)), loads[0].questions["en"][0]
-        action_servers = {}
-
-        def start_service() -> None:
-            start_replica(stack, port, settings)
-            remote.memory("rasa:slack:small").ask(question)
-
-        def start_actions(name: str, engine_url: str) -> None:
-            http = stack.enter_context(action_server("actions", settings=settings | {"url": engine_url}))
-            rasa_door(Chat(http, "slack", "small")).asking("auto")(question)
-            action_servers[name] = http
-
-        cold = {"HTTP": start_service}
-        cold |= {name: partial(start_actions, name, to) for name, to in (("Rasa", url), ("Rasa, then HTTP", address))}
-        for name, start in cold.items():
-            times.take("start, to the first answer", name, start)
-        for load in loads:
-            memory = f"rasa:slack:{load.size}"
-            doors = {"in this process": Door.of(engine.memory(memory)), "HTTP": Door.of(remote.memory(memory))}
-            doors |= {name: rasa_door(Chat(http, "slack", load.size)) for name, http in action_servers.items()}
-            times.take_all(doors, load)
-    times.print()
-
-
-def rasa_door(chat: Chat) -> Door:
-    def say(action: str, expected: str, text: str = "", **message: object) -> None:
-        if not re.search(expected, reply := chat(action, text, **message)):
-            raise RuntimeError(reply)
-
-    return Door(
-        lambda name, text: say("upload", "^I've read", metadata={"file": {"name": name, "text": text}}),
-        partial(say, "forget", "^I forgot"),
-        partial(say, "remember", "^I'll remember"),
-        lambda pipeline: partial(say, "answer", "” — |^I don't know|^Я не знаю") if pipeline == "auto" else None,
-        partial(say, "documents", "^I answer from"),
-        export=None,
-    )
 
 
 class Load:

@@ -126,14 +126,13 @@ def add(engine: LocalEngine, data: bytes, name: str) -> None:
 
 
 def beside(other: Memory, upload: Callable[[], None]) -> None:
+    """A wait is counted in the process's CPU time, which other programs do not lengthen. That leaves out the disk's."""
     waits = []
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(upload)
         for number in count():
-            start = time.perf_counter()
-            other.tell(f"Parcel {number} is in the hall.")
-            waits.append(time.perf_counter() - start)
-            time.sleep(0.5)
+            waits.append(cpu_seconds(partial(other.tell, f"Parcel {number} is in the hall.")))
+            time.sleep(1)
             if running.done():
                 break
         running.result()

@@ -1,18 +1,15 @@
 """Measures the Telegram bot, as its own process, against the local Bot API server of the tests.
 
-python -m benchmarks.telegram calls --data DATA    each call, on a small and a large memory
 python -m benchmarks.telegram kills                what 50 `kill -9` lose or repeat
 python -m benchmarks.telegram stalls               replies beside a backup's open reader, and beside a large upload
 python -m benchmarks.telegram timing               100 chats at once, and what the bot adds to the engine's time
 """
 
-import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import asdict
-from functools import partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
@@ -20,10 +17,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.common import data_option
-from benchmarks.doors import SIZES, Door, Times, fill
 from benchmarks.formats import generate
-from knowqa_engine import Chat, Engine, Pipeline
+from knowqa_engine import Engine
 from knowqa_engine.store.database import Database
 from tests.bot.people import Person
 from tests.bot.running import bot_process, wait_for_polling
@@ -40,7 +35,6 @@ QUESTIONS = (
     "Why is PVC forbidden?",
     "How many guests may a member bring?",
 )
-READING = ("Reading", "Читаю")  # a progress message, which becomes the reply
 GAP_SECONDS = 0.03  # before each timed question, so that neither process is still busy with the last
 
 
@@ -58,54 +52,6 @@ def kills(times: int, seed: int) -> None:
         print(f"{name.replace('_', ' ')}: {value}")
     if result.lost or result.stored_twice or result.out_of_order or result.unconfirmed:
         raise SystemExit(1)
-
-
-@main.command()
-@data_option
-def calls(data: Path) -> None:
-    with TemporaryDirectory() as folder, BotApi(flood_limits=False) as api, ExitStack() as stack:
-        url, log, times = f"sqlite:///{folder}/bot.db", Path(folder) / "bot.log", Times()
-        engine, people = stack.enter_context(Engine.open(url)), crowd_of(api, CHATS)
-        loads, bots = [fill(engine.memory(size), data, size) for size in SIZES], {}
-        # Many chats share each memory, since the bot sends one chat only a message a second.
-        for number, size in enumerate(SIZES):
-            for person in (chats := people[number :: len(SIZES)]):
-                engine.save_chat(Chat(person.memory_name, "", "approved", size))
-            bots[size] = bot_door(api, cycle(chats))
-
-        def start() -> None:
-            wait_for_polling(api, stack.enter_context(bot_process(api, url, log, messages_per_second=10_000)), log)
-            bots["small"].asking("auto")(loads[0].questions["en"][0])
-
-        times.take("start, to the first answer", "Telegram", start)
-        for load in loads:
-            times.take_all({"in this process": Door.of(engine.memory(load.size)), "Telegram": bots[load.size]}, load)
-    times.print()
-
-
-def bot_door(api: BotApi, people: Iterator[Person]) -> Door:
-    def exchange(expected: str, send: Callable[[Person], dict]) -> None:
-        seen = len(api.sent)
-        send(next(people))
-        reply, *_ = api.wait_for(lambda: [each for each in api.sent[seen:] if not each.text.startswith(READING)])
-        if not re.search(expected, reply.text):
-            raise RuntimeError(reply.text)
-
-    def say(expected: str, text: str) -> None:
-        exchange(expected, lambda person: person.write(text))
-
-    def asking(pipeline: Pipeline) -> Callable[[str], None]:
-        say(pipeline, f"/pipeline {pipeline}")
-        return lambda question: say("\n— |^I don't know|^Не знаю", f"/ask {question}")
-
-    return Door(
-        lambda name, text: exchange("^Learned|^Изучил", lambda person: person.upload(name, text)),
-        lambda name: say("^Forgotten|^Забыл", f"/forget {name}"),
-        partial(say, "^Remembered"),
-        asking,
-        partial(say, "^Documents|^Документов", "/docs"),
-        partial(say, "^$", "/export"),
-    )
 
 
 @main.command()

@@ -12,3 +12,5 @@ __all__ = ["AnswerAction", "DocumentsAction", "ForgetAction", "RememberAction", 
 # The environment is the one way to these settings that `python -m rasa_sdk` leaves.
 os.environ.setdefault("SANIC_REQUEST_MAX_SIZE", str(sys.maxsize))
 os.environ.setdefault("SANIC_RESPONSE_TIMEOUT", str(RASA_WAITS_SECONDS))
+# The protocol has no token, so whoever reaches the server can read any sender's memory.
+os.environ.setdefault("SANIC_HOST", "127.0.0.1")

@@ -181,7 +181,7 @@ def test_a_mistake_gives_one_clear_message(knowqa, arguments, settings, message)
 def test_without_its_extra_a_command_names_it(command, package):
     code = f"import sys; sys.modules[{package!r}] = None; import knowqa_engine.__main__"
     result = subprocess.run([sys.executable, "-c", code, command], capture_output=True, text=True, timeout=120)
-    assert result.returncode == 1 and 'pip install "knowqa[all]"' in result.stderr
+    assert result.returncode == 1 and 'pip install ".[all]"' in result.stderr
 
 
 def test_output_is_utf_8_in_any_locale(memory, url):

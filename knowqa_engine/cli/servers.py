@@ -11,7 +11,7 @@ def _load(module: str) -> ModuleType:
         return import_module(module)
     except ModuleNotFoundError as error:
         raise click.ClickException(
-            f'This command needs the package {error.name}. Add it with: pip install "knowqa[all]"'
+            f'This command needs the package {error.name}. In the knowqa folder, run: pip install ".[all]"'
         ) from error
 
 

@@ -15,7 +15,7 @@ from knowqa_engine import limits, zones
 from knowqa_engine.documents.passage import Passage
 from knowqa_engine.errors import InvalidInput
 from knowqa_engine.pacing import paced
-from knowqa_engine.store import documents, episodes, memories, messages, tables
+from knowqa_engine.store import documents, episodes, histories, memories, messages, tables
 from knowqa_engine.store.memories import MemoryState
 
 Name = Annotated[str, Field(max_length=limits.MAX_NAME_CHARS, pattern=r"^[^\x00]+$")]
@@ -83,6 +83,7 @@ class Archive(BaseModel):
     knowqa_archive: Literal[1, 2]
     timezone: Name | None = None
     libraries: list[Name]
+    opted_out: dict[Name, Name] = {}  # each author's name
     items: list[Annotated[_Document | _Fact, Field(discriminator="kind")]]
 
 
@@ -102,7 +103,8 @@ def export(connection: sa.Connection, name: str) -> bytes:
         for item in said
     )
     libraries = sorted(memory.name for memory in memories.visible(connection, name) if memory.name != name)
-    head = Archive.model_construct(knowqa_archive=2, timezone=memories.zone(connection, name).key, libraries=libraries)
+    zone, opted_out = memories.zone(connection, name).key, histories.opted_out(connection, name)
+    head = Archive.model_construct(knowqa_archive=2, timezone=zone, libraries=libraries, opted_out=opted_out)
     (file := BytesIO()).writelines(_with_list(head, "items", items))
     return file.getvalue()
 
@@ -154,6 +156,8 @@ def parse(data: bytes) -> Archive:
 def restore(connection: sa.Connection, memory: MemoryState, archive: Archive) -> None:
     if archive.timezone:
         memories.set_zone(connection, memory, zones.named(archive.timezone))
+    for author, speaker in archive.opted_out.items():
+        histories.opt_out(connection, memory, author, speaker)
     said: dict[int, _Message] = {}
     for _, group in groupby(archive.items, lambda item: item.kind):
         items = list(group)

@@ -63,7 +63,7 @@ class Database:
                 self._open_postgresql()
         except ImportError as error:
             raise DatabaseUnavailable(
-                f'PostgreSQL needs the package {error.name}. Run: pip install "knowqa[all]"'
+                f'PostgreSQL needs the package {error.name}. In the knowqa folder, run: pip install ".[all]"'
             ) from error
         except (OSError, sa.exc.ArgumentError) as error:
             raise self._unavailable(error) from error

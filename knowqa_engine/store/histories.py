@@ -43,7 +43,7 @@ def opt_in(connection: sa.Connection, memory: str, author: str) -> None:
 
 def opted_out(connection: sa.Connection, memory: str) -> dict[str, str]:
     """Each author's name."""
-    rows = connection.execute(sa.select(optouts).filter_by(memory_id=memories.id_of(memory)))
+    rows = connection.execute(sa.select(optouts).filter_by(memory_id=memories.id_of(memory)).order_by(optouts.c.author))
     return {row.author: row.speaker for row in rows}
 
 

@@ -108,6 +108,9 @@ def test_an_export_loses_the_words_of_a_member_who_opted_out(backend, memory, ne
         memory.add_bytes(telegram(chat[1]), "result.json")
     memory.consolidate()
     assert not backend.holds("Philippa") and "Olga" not in (memory.ask("Who is allergic to peanuts?").text or "")
+    (copy := new_memory()).restore(memory.export())
+    with pytest.raises(UnreadableDocument, match="opted out"):
+        copy.add_bytes(telegram(chat[1]), "result.json")
     memory.opt_in("telegram:12")
     for each in (memory, new_memory()):
         assert each.add_bytes(telegram(message(9, "Ben", SHED)), "result.json").messages == 1

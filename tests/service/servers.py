@@ -116,7 +116,7 @@ def remote(address, token=TOKEN):
 def running(*arguments, module="knowqa_engine", settings=None, **options):
     """A Python program in its own process group. `settings` are KNOWQA_* variables, without the prefix."""
     variables = {f"KNOWQA_{name.upper()}": str(value) for name, value in (settings or {}).items()}
-    environment = os.environ | {"PYTHONPATH": str(ROOT), "SANIC_HOST": "127.0.0.1"} | variables
+    environment = os.environ | {"PYTHONPATH": str(ROOT)} | variables
     command = [options.pop("python", sys.executable), "-m", module, *map(str, arguments)]
     with subprocess.Popen(command, env=environment, start_new_session=True, **options) as process:
         try:

@@ -23,9 +23,11 @@ def language_warning(passages: Sequence[str]) -> str | None:
     from chardet import detect
     from chardet.cli import ISO_TO_LANGUAGE
 
-    code = detect(sample)["language"] or "en"
-    if code in ("en", "ru") or _is_russian(words):
+    if detect(sample)["language"] in ("en", "ru", None) or _is_russian(words):
         return None
+    # Names would have misled the decision, but German is known by its nouns.
+    if (code := detect(" ".join(filter(str.isprintable, distinct)).encode())["language"] or "en") in ("en", "ru"):
+        code = str(detect(sample)["language"])
     return (
         f"This text seems to be in another language, perhaps {ISO_TO_LANGUAGE.get(code, code).title()}. Only English "
         "and Russian are supported, so expect more wrong and missing answers. Questions in its own words work best."

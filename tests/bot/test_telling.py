@@ -182,7 +182,7 @@ def test_a_rich_message_is_a_fact_or_if_long_a_document(world, anna):
     ("fact", "slip", "question"),
     [
         ("the door code is 4471", "sorry, 8802", "what is the door code?"),
-        ("код от двери 4471", "извини, 8802", "какой код от двери?"),
+        ("/remember код от двери 4471", "извини, 8802", "какой код от двери?"),
     ],
 )
 def test_a_short_correction_is_stored_only_right_after_its_fact(anna, fact, slip, question):

@@ -37,4 +37,4 @@ def _is_replaced(
 ) -> bool:
     """Whether both have a word before a shared one, and they differ."""
     shared = {second for first, second in asked if first in missing and second}
-    return any(second in shared and first and first not in own for first, second in told)
+    return bool(shared) and any(second in shared and first and first not in own for first, second in told)

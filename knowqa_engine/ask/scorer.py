@@ -4,6 +4,8 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,8 +72,14 @@ class Scales:
     spreads: np.ndarray
 
     def inputs(self, rows: Sequence[Features]) -> np.ndarray:
-        raw = np.array([[row.get(name, math.nan) for name in self.names] for row in rows], np.float32)
-        return np.nan_to_num((raw - self.centres) / self.spreads)
+        raw = np.full((len(rows), len(self.names) + 1), np.nan, np.float32)  # the last takes those that are unknown
+        for values, row in zip(raw, rows, strict=True):
+            values[list(map(self._columns.get, row, repeat(-1)))] = list(row.values())
+        return np.nan_to_num((raw[:, :-1] - self.centres) / self.spreads)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.names)}
 
 
 @dataclass(frozen=True)

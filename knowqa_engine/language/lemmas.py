@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from knowqa_engine.language.en import inflection as english
+from knowqa_engine.language.ru.forms import analyser
 
 Lemmatizer = Callable[[str], str]
 
@@ -72,9 +73,7 @@ class RussianLemmatizer:
     """pymorphy3's likeliest normal form. Latin words inside Russian text get their English lemma."""
 
     def __init__(self, latin: Lemmatizer) -> None:
-        import pymorphy3
-
-        self._morph = pymorphy3.MorphAnalyzer()
+        self._morph = analyser()
         self._latin = latin
 
     def __call__(self, form: str) -> str:

@@ -15,6 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 # Accents and stress marks are rarely typed. The breve stays, or й would become и.
 _IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad]")
 _POWER = re.compile(r"(?<=\d)(?=[⁰¹²³⁴-⁹])")  # 10⁴ is not 104
+_MAY_DECOMPOSE = re.compile("[^\x00-\x7fа-яА-ЯёЁ\xa0«»“”‘’–—…•]")
 
 
 class _Stemmers(threading.local):
@@ -29,9 +30,9 @@ _stemmers = _Stemmers()
 
 def words(text: str) -> list[str]:
     """Lower-case words without accents, so that ё matches е."""
-    if not text.isascii():
+    if not text.isascii() and _MAY_DECOMPOSE.search(text):
         text = unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", _POWER.sub(" ", text))))
-    return _WORD.findall(text.lower())
+    return _WORD.findall(text.lower().replace("ё", "е"))
 
 
 def terms(text: str) -> list[str]:

@@ -79,10 +79,11 @@ class WordVectors:
 
     def embed(self, words: Sequence[str]) -> np.ndarray:
         """A float32 row of length 1 for each word."""
-        vectors = np.empty((len(words), self.dim), dtype=np.float32)
-        for index, word in enumerate(map(fold, words)):
-            row = self._rows.get(word)
-            vectors[index] = self._guess(word) if row is None else self._vectors[row]
+        folded = list(map(fold, words))
+        vectors = self._vectors[[self._rows.get(word, 0) for word in folded]].astype(np.float32)
+        for index, word in enumerate(folded):
+            if word not in self._rows:
+                vectors[index] = self._guess(word)
         return unit(vectors)
 
     def _guess(self, word: str) -> np.ndarray:

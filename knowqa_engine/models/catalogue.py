@@ -1,5 +1,6 @@
 """Which model does each job in each language. The Russian ones are multilingual, and work across the languages too."""
 
+from functools import cache
 from pathlib import Path
 
 from knowqa_engine.models.calibration import ASSETS
@@ -48,5 +49,6 @@ def specs(settings: Settings, language: str) -> list[ModelSpec]:
     return [*recall, *reader_specs(settings, language), message_reader_spec(language), judge_spec()]
 
 
+@cache
 def _adapter(part: str, language: str) -> str:
     return str(ASSETS / part / f"{language}.safetensors")

@@ -45,4 +45,8 @@ class CpuTransformer:
         return self._session.run(None, inputs)[0][0]
 
     def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
-        return list((self._pool.map if len(encodings) > 1 else map)(self.run, encodings))
+        if len(encodings) < 2:
+            return list(map(self.run, encodings))
+        # The longest first, so that the cores finish together.
+        started = {id(each): self._pool.submit(self.run, each) for each in sorted(encodings, key=len, reverse=True)}
+        return [started[id(each)].result() for each in encodings]

@@ -30,7 +30,8 @@ class Encoder:
     def encode(self, texts: Sequence[str], is_passage: bool) -> np.ndarray:
         spec = encoder_spec(self.models.settings, self.language)
         transformer, prefix = self.models.transformer(spec), prefixes(spec.name)[is_passage]
-        return unit(np.array(transformer.run_all([transformer.tokenizer.encode(prefix + text) for text in texts])))
+        encodings = transformer.tokenizer.encode_batch_fast([prefix + text for text in texts])
+        return unit(np.array(transformer.run_all(encodings)))
 
 
 def prefixes(model: str) -> tuple[str, str]:

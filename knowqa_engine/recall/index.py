@@ -109,8 +109,9 @@ class TextIndex:
     def neighbours(self, episode: Episode, step: int) -> Iterator[Episode]:
         """The later passages of the same document, or with a step of -1 the earlier ones."""
         while True:
-            ids = range(episode.id + step, episode.id + step * _ID_GAP, step)
-            pieces = next(filter(None, map(self.pieces.get, ids)), None)
+            if not (pieces := self.pieces.get(episode.id + step)):
+                ids = range(episode.id + step, episode.id + step * _ID_GAP, step)
+                pieces = next(filter(None, map(self.pieces.get, ids)), None)
             if pieces is None or pieces[0].episode.document_id != episode.document_id:
                 return
             yield (episode := pieces[0].episode)
@@ -119,7 +120,8 @@ class TextIndex:
         return [self.pieces[id][number] for id, number in keys]
 
     def _holds(self, piece: Piece) -> bool:
-        return any(each is piece for each in self.pieces.get(piece.episode.id, ()))
+        own = self.pieces.get(piece.episode.id, ())
+        return piece.number < len(own) and own[piece.number] is piece
 
     def _remove(self, removed: Collection[int]) -> None:
         self.glossaries = {}

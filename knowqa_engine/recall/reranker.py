@@ -9,5 +9,5 @@ from knowqa_engine.models.registry import Models
 def relevance(models: Models, language: str, question: str, texts: Iterable[str]) -> list[float]:
     """A logit for each text."""
     transformer = models.transformer(reranker_spec(models.settings, language))
-    encodings = [transformer.tokenizer.encode(question, text) for text in texts]
+    encodings = transformer.tokenizer.encode_batch_fast([(question, text) for text in texts])
     return [float(logits[-1]) for logits in transformer.run_all(encodings)]

@@ -132,6 +132,7 @@ def _encode_missing(pieces: Sequence[Piece], index: TextIndex, encoder: Encoder)
 
 def _may_answer(piece: Piece) -> bool:
     """A heading with nothing under it names a topic, unless it is a statement."""
+    if piece.episode.passage.kind != "heading":
+        return True
     text = piece.text
-    is_statement = any(map(str.isdigit, text)) or text.count(" ") >= 3
-    return piece.episode.passage.kind != "heading" or (is_statement and not text.endswith("?"))
+    return (any(map(str.isdigit, text)) or text.count(" ") >= 3) and not text.endswith("?")

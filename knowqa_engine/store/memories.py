@@ -97,8 +97,9 @@ def visible(connection: sa.Connection, name: str) -> list[MemoryState]:
 def still_visible(connection: sa.Connection, name: str, states: Sequence[MemoryState]) -> bool:
     """Whether a memory still sees these, and none has had a removal. That holds until this transaction ends."""
     seen = {state.id: state.removals for state in states}
-    held = sa.select(memories.c.id).where(memories.c.id.in_(seen) | (memories.c.name == name)).order_by(memories.c.id)
-    connection.execute(held.with_for_update(read=True))
+    if connection.dialect.name != "sqlite":  # whose one writer holds all rows
+        held = sa.select(memories.c.id).where(memories.c.id.in_(seen) | (memories.c.name == name))
+        connection.execute(held.order_by(memories.c.id).with_for_update(read=True))
     return seen.items() <= {state.id: state.removals for state in visible(connection, name)}.items()
 
 

@@ -11,19 +11,30 @@ from knowqa_engine.store.tables import attachments, documents, last_questions, u
 
 UNANSWERED_KEPT = 1000  # for each library
 
+# Every question runs these, and building a statement takes longer than running it.
+_MEMORY = memories.id_of(sa.bindparam("memory"))
+_LAST = (
+    sa.select(last_questions.c.question, last_questions.c.answer)
+    .where(last_questions.c.time >= sa.bindparam("since"))
+    .filter_by(memory_id=_MEMORY, asker=sa.bindparam("asker"))
+)
+_SAVE_LAST = sa.text(
+    """INSERT INTO last_questions (memory_id, asker, question, answer, time)
+    VALUES ((SELECT id FROM memories WHERE name = :memory), :asker, :question, :answer, :time)
+    ON CONFLICT (memory_id, asker) DO UPDATE SET question = :question, answer = :answer, time = :time
+    WHERE last_questions.time <= :time"""
+).bindparams(sa.bindparam("time", type_=last_questions.c.time.type))
+
 
 def last(connection: sa.Connection, memory: str, asker: str, since: datetime) -> tuple[str, str] | None:
     """The asker's last question, and its answer or ""."""
-    query = sa.select(last_questions.c.question, last_questions.c.answer).where(last_questions.c.time >= since)
-    row = connection.execute(query.filter_by(memory_id=memories.id_of(memory), asker=asker)).first()
+    row = connection.execute(_LAST, {"memory": memory, "asker": asker, "since": since}).first()
     return (row.question, row.answer) if row else None
 
 
 def save_last(connection: sa.Connection, memory: str, asker: str, question: str, answer: str, time: datetime) -> None:
     said = {"question": question, "answer": answer, "time": time}
-    insert = memories.upsert(connection, last_questions).values(memory_id=memories.id_of(memory), asker=asker, **said)
-    is_older = last_questions.c.time <= time
-    connection.execute(insert.on_conflict_do_update(index_elements=["memory_id", "asker"], set_=said, where=is_older))
+    connection.execute(_SAVE_LAST, {"memory": memory, "asker": asker, **said})
 
 
 def log_unanswered(

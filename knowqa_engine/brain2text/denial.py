@@ -20,6 +20,8 @@ def is_denied(filler: Filler, question: SplitQuestion) -> bool:
     if question.kind == "why" or _has_a_denial(question.tree):
         return False
     tree = Tree(filler.chosen.statement.sentence)
+    if question.kind == "when" and any(each.lemma in LIMITERS for each in tree.children(filler.head, "case")):
+        return False  # "did not resume until May"
     denials = (each for word in _governors(filler.head, tree, question) for each in _denials(word, tree, question))
     return any(not filler.start <= word.start < filler.end for word in denials)
 

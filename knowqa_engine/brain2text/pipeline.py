@@ -6,16 +6,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from knowqa_engine.ask.decide import PLAUSIBLE
 from knowqa_engine.ask.proposal import PRIOR, Proposal, named
 from knowqa_engine.ask.question import Question
+from knowqa_engine.ask.scorer import FEW_PIECES
 from knowqa_engine.brain2text import revisions, support, wording
 from knowqa_engine.brain2text.denial import is_denied
 from knowqa_engine.brain2text.filling import Filler
 from knowqa_engine.brain2text.knowledge import Knowledge
 from knowqa_engine.brain2text.question import split
-from knowqa_engine.brain2text.search import Search
+from knowqa_engine.brain2text.search import Search, Weighed
 from knowqa_engine.language.terms import terms
 from knowqa_engine.models.registry import Models
+
+# Of its own estimate, set on held-out training questions. A heap of words needs a clear answer, as "wifi password" has.
+_LEAST_ESTIMATE, _LEAST_FOR_A_HEAP = 0.25, 0.5
+_LEAST_SENSE = -0.5
 
 
 def propose(question: Question, knowledge: Sequence[Knowledge], models: Models) -> list[Proposal]:
@@ -23,8 +29,21 @@ def propose(question: Question, knowledge: Sequence[Knowledge], models: Models) 
     if not sentences:
         return []
     search = Search(question, split(sentences, question.asker), knowledge, models)
-    proposer = _Proposer(search, models)
-    return [each for chance, filler in search.phrases() for each in proposer.proposals(chance, filler)]
+    proposer, phrases = _Proposer(search, models), search.phrases()
+    least = _least_from_documents(search, phrases)
+    return [each for chance, filler in phrases for each in proposer.proposals(chance, filler, least)]
+
+
+def _least_from_documents(search: Search, phrases: Sequence[Weighed]) -> float:
+    """On long texts its own estimate refuses better than the scorer, which then only strikes out near misses.
+
+    The scorer has met Brain2Text mostly on notes and messages, and its thresholds are fitted to the other answerers.
+    """
+    if search.cues.episodes <= FEW_PIECES:
+        return 0.0
+    best = max((chance for chance, filler in phrases if not filler.chosen.episode.is_message), default=0)
+    needed = _LEAST_ESTIMATE if search.sense >= _LEAST_SENSE else _LEAST_FOR_A_HEAP
+    return PLAUSIBLE if best >= needed else math.inf
 
 
 class _Proposer:
@@ -32,11 +51,11 @@ class _Proposer:
         self._search, self._asked, self._question, self._models = search, search.asked, search.question, models
         self._sentences: dict[tuple[int, int, int], tuple[str, str]] = {}  # one MLSU often has several phrases
 
-    def proposals(self, chance: float, filler: Filler) -> Iterator[Proposal]:
+    def proposals(self, chance: float, filler: Filler, least: float) -> Iterator[Proposal]:
         """A message's is as its speaker put it right, and comes with what calls it off."""
         proposal = self._proposal(chance, filler)
         if not filler.chosen.episode.is_message:
-            yield proposal
+            yield replace(proposal, least=least)
             return
         if correction := revisions.correction(filler):
             citations = proposal.citations[0], correction

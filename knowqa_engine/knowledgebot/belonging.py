@@ -1,18 +1,24 @@
 """Whose an answer is. A chain must never end in another person's value."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.ask.proposal import Proposal
-from knowqa_engine.knowledgebot.links import Link, share
+from knowqa_engine.knowledgebot.links import Link
+from knowqa_engine.knowledgebot.records import share
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.codes import codes
+from knowqa_engine.language.en.referring import PEOPLE
+from knowqa_engine.language.en.substitution import gender_of
 from knowqa_engine.language.names import has_name, names_in
 from knowqa_engine.language.persons import is_personal
 from knowqa_engine.language.standing import is_stated
 from knowqa_engine.language.terms import terms
 
 MAX_NAME_TERMS = 4
+
+_OWNED = re.compile(r"((?:[A-Z]\w* )?\w+)['’]s (\w+)")
 
 
 def naming(answer: Answer, link: Link) -> tuple[Answer, str] | None:
@@ -68,6 +74,13 @@ def is_about(name: str, triplets: Callable[[Citation, str], Sequence[Triplet]], 
     return (all if are_rows else any)(map(names, proposal.citations))
 
 
+def is_a_relatives(name: str, link: Link, proposal: Proposal) -> bool:
+    """The number of Oscar's sister is not Oscar's."""
+    found = _OWNED.findall(proposal.sentence)
+    owned = (noun for owner, noun in found if has_name(owner, name) and (noun in PEOPLE or gender_of(noun)))
+    return any(map(link.is_new, owned)) and not has_name(_OWNED.sub("", proposal.sentence), name)
+
+
 def is_anothers(proposal: Proposal, link: Link, passed: Sequence[Citation] = ()) -> bool:
     """Whether it was taken, with no hop, from a row or a named person's sentence that has nothing of the description.
 
@@ -75,12 +88,16 @@ def is_anothers(proposal: Proposal, link: Link, passed: Sequence[Citation] = ())
     """
     if any(each.quote in proposal.sentence or each.quote == proposal.quoted for each in passed):
         return True
-    is_sure = link.description.is_clause or bool(passed)
+    is_named = link.picks_somebody and bool(link.naming)
+    is_naming = is_named and any(each.text in proposal.quoted for each in link.naming)
+    if is_naming and link.is_worth_following and not has_any(link.asked, proposal):
+        return True
     source = proposal.citations[-1]
     is_alone = bool(passed) or proposal.shape == "passage"  # or else the network may have made the hop itself
     said = set(terms(f"{proposal.context} {proposal.sentence}")) if is_alone else proposal.terms
     if share(link.key, said) >= (0.5 if passed else 1 / len(link.key)):
         return False
-    if source.place.row is not None:
-        return is_sure or bool(link.naming)
-    return is_sure and has_any(link.asked, proposal) and bool(link.others_in(proposal.sentence))
+    if passed or (source.place.row is not None and (link.description.is_clause or link.naming)):
+        return True
+    is_apt = source.is_message or has_any(link.asked, proposal)
+    return (link.description.is_clause or is_named) and is_apt and bool(link.others_in(proposal.sentence))

@@ -1,6 +1,6 @@
 """Chains across sources: one question finds the name that a description stands for, and the next one uses it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter, itemgetter
@@ -10,10 +10,11 @@ from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.ask.decide import SURE
 from knowqa_engine.ask.proposal import Proposal
 from knowqa_engine.ask.question import Question
-from knowqa_engine.knowledgebot.belonging import has_any, is_about, is_anothers, naming
+from knowqa_engine.knowledgebot.belonging import has_any, is_a_relatives, is_about, is_anothers, naming
 from knowqa_engine.knowledgebot.episodic import EpisodicMemory
-from knowqa_engine.knowledgebot.links import Link, links, share
+from knowqa_engine.knowledgebot.links import Link, links
 from knowqa_engine.knowledgebot.passages import leans_back
+from knowqa_engine.knowledgebot.records import share
 from knowqa_engine.knowledgebot.triplet import Triplet
 from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.language.terms import terms
@@ -44,8 +45,6 @@ def answer(answering: "Answering", question: Question, depth: int = MAX_LINKS, f
     found = links(search) if depth else []
     worth = [each for each in found if each.is_worth_following][:MAX_TRIED]
     proposals = [each for each in answering.proposals(search) if fits(each)]
-    if found and _needs_no_chain(plain := answering.decide(question, proposals), found):
-        return plain
     hop = next(filter(None, (_first_hop(answering, link, depth) for link in worth)), None)
     proposals = [each for each in proposals if not any(is_anothers(each, link) for link in found)]
     if hop is None:
@@ -55,15 +54,6 @@ def answer(answering: "Answering", question: Question, depth: int = MAX_LINKS, f
     chained = _second_hop(answering, hop, depth)
     is_better = direct.text and (not chained.text or direct.confidence > max(chained.confidence, SURE))
     return direct if is_better else chained
-
-
-def _needs_no_chain(plain: Answer, found: Sequence[Link]) -> bool:
-    """Prose often says it all in one sentence, which has both the description and the answer."""
-    source = plain.citations[0] if plain.answerer == "reading" and not plain.unsure else None
-    if source is None or source.is_message or source.place.row is not None:
-        return False
-    said = frozenset(terms(plain.sentence or ""))
-    return all(share(link.key, said) >= 0.5 for link in found)
 
 
 def _first_hop(answering: "Answering", link: Link, depth: int) -> _Hop | None:
@@ -81,11 +71,14 @@ def _second_hop(answering: "Answering", hop: _Hop, depth: int) -> Answer:
 
     def fits(proposal: Proposal) -> bool:
         """Where the question's own words are said of the name, nothing else that is said of it is the answer."""
-        is_apt = not is_said or has_any(link.asked, proposal)
-        return is_apt and is_about(hop.name, partial(_triplets, answering), proposal)
+        is_apt = (not is_said or has_any(link.asked, proposal)) and not is_a_relatives(hop.name, link, proposal)
+        return is_apt and link.is_new(proposal.text) and is_about(hop.name, partial(_triplets, answering), proposal)
 
     given = _tried(answering, link, link.asking_about(hop.name), depth, fits)
     asked, second = _likeliest(given, itemgetter(1)) or ("", Answer(None))
+    if link.asked and not share(link.asked, {term for each in second.citations for term in terms(each.quote)}):
+        # Whatever is known of somebody looks like an answer about them, above all to the network.
+        second = Answer(None) if second.unsure or second.answerer == "knowledgebot" else second
     steps = (*_steps(hop.asked, first), *_steps(asked, second))
     if second.text is None:
         return Answer(None, refusal="not_found", closest=_evidence(first)[-1], explanation=steps)

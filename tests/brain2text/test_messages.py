@@ -55,6 +55,7 @@ def test_the_sentence_stands_alone_and_the_quote_is_verbatim(either, speaker, to
         ("Олегу нельзя есть орехи.", "Что Олег ест?", None),
         ("Курить на балконе запрещено.", "Где можно курить?", None),
         ("Lunch is refunded up to 12 euros.", "How much is refunded for lunch?", "up to 12 euros"),
+        ("The pool does not open until May.", "When does the pool open?", "May"),
         (
             "Магазин работает каждый день, кроме понедельника.",
             "Когда работает магазин?",

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from knowqa_engine.knowledgebot.links import links
 from knowqa_engine.language.en import describing as english
 from knowqa_engine.language.names import has_name
 from knowqa_engine.language.parser import Parser
@@ -15,12 +16,14 @@ FILES = {
     "staff.csv": "Name,Phone,Room\nOlga Berg,555-0142,12\nIvan Roe,555-0177,31\nMina Holt,555-0190,7",
     "ivans.csv": "Name,Phone\nIvan Berg,555-0142\nIvan Roe,555-0177",
     "team.csv": "Name,Phone,Manager\nOlga Berg,555-0142,Mina Holt\nIvan Roe,555-0177,Olga Berg\nMina Holt,555-0190,",
+    "bosses.csv": "Name,Phone,Manager\nOlga Berg,555-0142,Mina Holt\nIvan Roe,555-0177,Petra Lund",
     "suppliers.md": "# Suppliers\n\nOur flour comes from Tarn Mill. Our eggs come from Hollow Farm.\n\n"
     "## Deliveries\n\nHollow Farm delivers on Mondays. Tarn Mill delivers on Thursdays.",
     "otdely.txt": "Отделом закупок руководит Нина Лосева. Складом руководит Пётр Гай.\n\n"
     "Пётр Гай сидит в кабинете 14. Нина Лосева сидит в кабинете 22.",
 }
 ON_CALL = "What is the phone number of the person on call?"
+BIRTHDAY = "When is the birthday of the person on call?"
 HANDED_ON = ["Olga Berg has the projector.", "Olga Berg gave the projector to Mina Holt."]
 
 
@@ -45,6 +48,11 @@ def add(memory, name):
         ("ivans.csv", ["Ivan is on call."], ON_CALL, None),
         ("team.csv", [], "What is the phone number of Ivan Roe's manager?", "555-0142"),
         ("team.csv", ["Ivan Roe is on call."], "What is the phone of the manager of the person on call?", "555-0142"),
+        ("team.csv", ["Olga Berg has the key."], "Give me the phone of the person with the key", "555-0142"),
+        ("bosses.csv", [], "What is the phone number of Ivan Roe's manager?", None),
+        ("staff.csv", ["Ivan Roe is on call.", "Ivan Roe was ill last week."], BIRTHDAY, None),
+        ("staff.csv", ["Oscar is on call.", "Oscar's sister has the phone number 555-6644."], ON_CALL, None),
+        ("staff.csv", ["Our vet is Dr Rao.", "Dr Mills is open from 9 to 1."], "When is our vet open?", None),
         ("suppliers.md", [], "On what day does our flour supplier deliver?", "Thursday"),
         ("otdely.txt", [], "В каком кабинете сидит руководитель отдела закупок?", "22"),
         ("otdely.txt", ["Печать сейчас у Петра Гая."], "В каком кабинете сидит тот, у кого печать?", "14"),
@@ -73,6 +81,22 @@ def test_every_hop_is_cited_and_explained_and_goes_with_its_source(engine, memor
     assert engine.memory("library").ask(ON_CALL).text is None
     memory.forget(fact.id)
     assert memory.ask(ON_CALL).text is None
+
+
+@pytest.mark.parametrize(
+    ("file", "question"),
+    [
+        ("suppliers.md", "Where do our eggs come from?"),
+        ("suppliers.md", "How do I change the day of a delivery?"),
+        ("otdely.txt", "Кто руководит отделом закупок?"),
+    ],
+)
+def test_a_question_that_one_sentence_answers_is_not_parsed(engine, memory, monkeypatch, file, question):
+    add(memory, file)
+    answering = engine.answering(memory.name)
+    search = answering.recall(answering.understand(question))
+    monkeypatch.setattr(search, "models", None)
+    assert links(search) == []
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,5 +1,6 @@
 """Finds the descriptions in a Russian question, by its commas and the forms of its words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,14 +10,24 @@ from knowqa_engine.language.lemmas import fold
 from knowqa_engine.language.ru.forms import analyser
 from knowqa_engine.language.ud import Sentence, Word
 
-SOMEBODY = frozenset("тот то человек сотрудник сотрудница коллега".split())
+SOMEBODY = frozenset("тот то тем человек сотрудник сотрудница коллега".split())
 RELATIVES = frozenset("кто чей".split())
 PLACE_RELATIVES = frozenset("где куда откуда".split())
 WHICH = "который"
 PLACE_PREPOSITIONS = frozenset("в во на".split())
 
 _CASES = {"Gen": "gent", "Dat": "datv", "Acc": "accs", "Ins": "ablt", "Loc": "loct"}
+_CLAUSE = re.compile(r", (?:\w{1,3} )?(?:котор\w+|кто|ко(?:го|му?)|кем|ч[еь]\w{1,2}|где|\w+(?:[ую]щ|[ая]щ|вш)\w+)\b")
 _NOMINAL = ("NOUN", "ADJ", "DET")
+
+
+def may_describe(question: str) -> bool:
+    return question.count(" ") > 0
+
+
+def may_pick_somebody(question: str) -> bool:
+    """By its spelling alone: most questions need not be parsed."""
+    return bool(_CLAUSE.search(question))
 
 
 def descriptions(sentence: Sentence) -> Iterator[Description]:
@@ -77,7 +88,8 @@ def _phrase(sentence: Sentence, said: Sequence[Word]) -> Description:
     head = " ".join([*(_agreeing(word.form, noun) for word in said[:at]), _inflected(noun, "nomn")])
     rest = sentence.quote(said[at + 1], said[-1]) if said[at + 1 :] else ""
     asked = f"{'Кто' if is_somebody else _agreeing('какой', noun).title()} {head} {rest}".strip()
-    return Description((said[0].start, said[-1].end), head, rest, False, is_somebody, (f"{asked}?",))
+    is_role = is_somebody and said[at].feature("Number") != "Plur"
+    return Description((said[0].start, said[-1].end), head, rest, False, is_role, (f"{asked}?",))
 
 
 def _is_somebody(head: Word) -> bool:

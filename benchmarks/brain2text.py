@@ -2,14 +2,17 @@
 
 python -m benchmarks.brain2text table6|xquad|timing --data DATA [--language ru]
 python -m benchmarks.brain2text pronouns [--language ru] [--show]
+python -m benchmarks.brain2text prose --data DATA [--language ru] [--show]
 """
 
 import json
 import random
 import tempfile
 import time
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -18,7 +21,17 @@ import numpy as np
 from benchmarks.answers import calibration_error, load, refused, timed
 from benchmarks.common import data_option, scratch_engine
 from knowqa_engine import Answer, Engine
+from knowqa_engine.brain2text import wording
+from knowqa_engine.brain2text.clause import source_clause
+from knowqa_engine.brain2text.composition import Composer
+from knowqa_engine.brain2text.knowledge import Knowledge
+from knowqa_engine.brain2text.mlsu import phrase_terms
+from knowqa_engine.brain2text.referents import Said
+from knowqa_engine.documents.passage import Passage
 from knowqa_engine.language.lemmas import fold
+from knowqa_engine.language.parser import Parser
+from knowqa_engine.language.segment import sentence_spans
+from knowqa_engine.records import Episode
 from knowqa_engine.training import generated, squad
 from knowqa_engine.training.squad import RIGHT_F1, Article, SquadQuestion
 
@@ -126,6 +139,36 @@ def pronouns(language: str, show: bool) -> None:
             if show:
                 print(f"{mark}: {source} -> {answer.sentence}")
     print(dict(marks))
+
+
+@main.command()
+@data_option
+@language_option
+@click.option("--show", is_flag=True, help="Print each changed sentence, to be read for a change of meaning.")
+def prose(data: Path, language: str, show: bool) -> None:
+    """XQuAD's clauses that hold an answer, and a pronoun whose referent is not in the clause."""
+    parser, marks = Parser(), Counter[bool]()
+    articles = squad.load(data / "qa" / f"dev-xquad-{language}.json")
+    for paragraph in (each for article in articles for each in article.paragraphs):
+        episode = Episode(0, Passage(paragraph.text), 0, "text", None, datetime.now(UTC))
+        knowledge, starts = Knowledge.of([episode], parser), [start for start, _ in sentence_spans(paragraph.text)]
+        for question in paragraph.questions:
+            number = bisect_right(starts, question.start) - 1
+            said = knowledge.said(0, number, set(phrase_terms(question.text.rstrip("?"))))
+            at = next((word.index for word in said.tree.words if word.end > question.start), 0)
+            mlsu = knowledge.statement(0, number).mlsu_at(at)
+            if _points_outside(said, range(mlsu.start, mlsu.end)):
+                source = source_clause(said.tree, mlsu).text
+                made, _ = wording.sentence(said, mlsu, Composer(), parser)
+                marks[made != source] += 1
+                if show and made != source:
+                    print(f"{paragraph.text[starts[max(number - 1, 0)] : starts[number]]}| {source}\n -> {made}")
+    print(f"a referent put in: {marks[True]} of {marks.total()}")
+
+
+def _points_outside(said: Said, clause: range) -> bool:
+    own = (each for at, each in said.referents.items() if at in clause)
+    return any(each and not (each.said is said and each.noun.index in clause) for each in own)
 
 
 @main.command()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from knowqa_engine.brain2text.definitions import LONGEST_NAME
 from knowqa_engine.brain2text.mlsu import Mlsu
 from knowqa_engine.brain2text.referents import Referent, Said
 from knowqa_engine.language.draft import CannotReword, Draft, Part, written
@@ -11,7 +12,6 @@ from knowqa_engine.language.persons import person_named
 from knowqa_engine.language.tree import Tree, among, trimmed
 from knowqa_engine.language.ud import Word
 
-LONGEST_REFERENT = 9  # words
 _MODIFIERS = ("det", "amod", "compound", "flat", "nummod", "fixed")
 
 
@@ -120,6 +120,8 @@ def _phrase(referent: Referent, pronoun: Word, said: Said) -> list[Part]:
 def _naming_words(referent: Referent) -> Sequence[Word]:
     """With what narrows it down: "staff who travel" are not "staff"."""
     tree, noun = referent.said.tree, referent.noun
+    if referent.defined and not any(among(word, referent.said.language.QUANTIFIERS) for word in referent.defined):
+        return referent.defined
     heads = [noun, *tree.children(noun, "conj")] if referent.is_group else [noun]
     kept, dropped = list(heads), []
     for head in heads:
@@ -137,7 +139,7 @@ def _naming_words(referent: Referent) -> Sequence[Word]:
     clause = tree.children(tree.parent(noun) or noun)
     is_denied = any(among(each, tree.grammar.negations) for each in clause) and noun.relation != "nsubj"
     if (
-        len(words) > LONGEST_REFERENT
+        len(words) > LONGEST_NAME
         or _is_cut_short(words, noun, tree)
         or any(word not in kept and word.upos != "PUNCT" for word in words)
         or any(among(word, referent.said.language.QUANTIFIERS | tree.grammar.reflexive_possessives) for word in words)

@@ -20,7 +20,7 @@ from knowqa_engine.language.terms import terms
 from knowqa_engine.models.registry import Models
 
 # Of its own estimate, set on held-out training questions. A heap of words needs a clear answer, as "wifi password" has.
-_LEAST_ESTIMATE, _LEAST_FOR_A_HEAP = 0.25, 0.5
+_LEAST_ESTIMATE, _LEAST_FOR_A_HEAP = 0.22, 0.5
 _LEAST_SENSE = -0.5
 
 

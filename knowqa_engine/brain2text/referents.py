@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import ModuleType
 
+from knowqa_engine.brain2text.definitions import definition_in
 from knowqa_engine.brain2text.mlsu import word_terms
 from knowqa_engine.language.en import referring
 from knowqa_engine.language.en import substitution as english
@@ -74,9 +75,12 @@ class Referent:
     noun: Word
     is_group: bool  # with its conjuncts
     is_sure: bool = field(default=True, compare=False)
+    defined: Sequence[Word] = field(default=(), compare=False)  # its whole name, if its sentence is a definition
 
     @property
     def names(self) -> list[Word]:
+        if self.defined:
+            return list(self.defined)
         tree = self.said.tree
         parts = tree.children(self.noun, *_NAME_PARTS, *["conj"] * self.is_group)
         return [self.noun, *(each for part in parts for each in tree.subtree(part) if each.upos == "PROPN")]
@@ -103,6 +107,8 @@ class _Mention:
 
 def _resolved(word: Word, pronoun: Pronoun, said: Said, earlier: dict[int, Referent | None]) -> Referent | None:
     mentions = list(_mentions(word, pronoun, said, earlier))
+    if not any(each.distance == 0 for each in mentions) and (topic := _topic(word, pronoun, said, mentions)):
+        return topic
     candidates = (Candidate(each, each.distance, each.role) for each in mentions)
     best = antecedent(Pronoun(plural=True), word.relation, candidates)
     if best is None or best.referent is None or _looks_ahead(word, pronoun, said):
@@ -110,6 +116,55 @@ def _resolved(word: Word, pronoun: Pronoun, said: Said, earlier: dict[int, Refer
     rivals = [each for each in mentions if each.distance <= max(best.distance, 1) and not _is_the_same(each, best)]
     choice = _Choice(_Mention(word, said, 0, None), pronoun, best, best.referent, rivals, earlier)
     return replace(best.referent, is_sure=best.referent.is_sure and choice.is_sure)
+
+
+def _topic(word: Word, pronoun: Pronoun, said: Said, mentions: Sequence[_Mention]) -> Referent | None:
+    """A text keeps its subject: what the last sentence defines, or its subject if the question names that."""
+    tree, before = said.tree, said.before
+    subject = tree.words[word.head] if said.language.is_possessive(word, tree) else word
+    if before is None or before.episode.id != said.episode.id:
+        return None
+    if subject not in _subjects(said) or _looks_ahead(word, pronoun, said):
+        return None
+    last = [each for each in mentions if each.said is before]
+    kept = next((each.referent for each in last if each.word in _subjects(before)), None)
+    topic = _defined(pronoun, before) or kept
+    if topic is None or not topic.is_sure or topic.noun.lemma == subject.lemma:
+        return None
+    if pronoun.person and not (topic.defined or topic.noun.upos == "PROPN" or _is_a_person(topic)):
+        return None
+    if topic.terms & said.asked or (topic.defined and topic.said is before):
+        return topic
+    is_other_asked = any(each.referent and each.referent.terms & said.asked for each in last)
+    has_an_object = any(each.role == "object" and _is_main(before.tree.words[each.word.head], before) for each in last)
+    is_known = topic.defined or pronoun.person or _is_what_was_defined(topic)
+    return topic if is_known and not (is_other_asked or has_an_object) else None
+
+
+def _is_what_was_defined(referent: Referent) -> bool:
+    """As "the lighthouse" is, after "The Hook is a lighthouse"."""
+    opening = referent.said
+    while opening.before:
+        opening = opening.before
+    is_the_kind = any(word.head < 0 and word.lemma == referent.noun.lemma for word in opening.tree.words)
+    return is_the_kind and definition_in(opening.tree) is not None
+
+
+def _subjects(said: Said) -> list[Word]:
+    """Of its main clause."""
+    return [each for root in said.tree.words if root.head < 0 for each in said.tree.children(root, "nsubj")]
+
+
+def _defined(pronoun: Pronoun, said: Said) -> Referent | None:
+    """Only a text's first sentence is taken for a definition."""
+    if said.tree.sentence.start or (definition := definition_in(said.tree)) is None:
+        return None
+    referent = Referent(said, definition.noun, False, defined=definition.name)
+    if definition.is_plural is None:
+        return referent if definition.noun.relation == "nsubj" and _agrees(pronoun, referent) else None
+    is_a_name = definition.name[-1].form[0].isupper()
+    is_apt = is_a_name if pronoun.person else pronoun.plural or not _is_a_person(referent)
+    return referent if is_apt and definition.is_plural == pronoun.plural else None
 
 
 @dataclass(frozen=True)
@@ -306,6 +361,7 @@ def _is_the_same(one: _Mention, other: _Mention) -> bool:
     if one.referent is None or other.referent is None or not one.referent.is_sure:
         return False
     is_said_of = one.said is other.said and other.word.relation == "nsubj" and other.word.head == one.word.index
+    is_said_of = is_said_of and not one.said.tree.children(one.word, "case")  # the meeting is not "in the annex"
     is_repeated = one.referent.noun.upos == "PROPN" and one.referent.terms <= other.referent.terms
     return one.referent == other.referent or is_said_of or is_repeated
 
@@ -319,14 +375,13 @@ def _is_main(predicate: Word, said: Said) -> bool:
 def _looks_ahead(word: Word, pronoun: Pronoun, said: Said) -> bool:
     """As in "When he came, Tom was ill"."""
     tree = said.tree
-    subjects = (each for root in tree.words if root.head < 0 for each in tree.children(root, "nsubj"))
     is_fronted = word.head >= 0 and tree.words[word.head].head >= 0
     return is_fronted and any(
         each.index > word.index
         and each.upos in _NOUNS
         and word not in tree.subtree(each)
         and _agrees(pronoun, Referent(said, each, False))
-        for each in subjects
+        for each in _subjects(said)
     )
 
 

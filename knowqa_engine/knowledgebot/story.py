@@ -42,11 +42,11 @@ def chosen(hits: Sequence[Hit], documents: TextIndex) -> list[Episode]:
     seeds = [hit for hit in hits[:SEEDS] if not hit.lookup.is_foreign]
     if not seeds or len(words((question := seeds[0].lookup.question).text)) > PLAIN_WORDS:
         return []
-    if question.names & seeds[0].lookup.unknown:
+    if question.kind == "how_to" or question.names & seeds[0].lookup.unknown or not _plain_statements(seeds[0]):
         return []
     plain = {hit: _plain_statements(hit) for hit in seeds}
     statements = " ".join(chain(*plain.values()))
-    if not plain[seeds[0]] or not set(terms(statements)) >= set().union(*(hit.asked_terms for hit in seeds)):
+    if not set(terms(statements)) >= set().union(*(hit.asked_terms for hit in seeds)):
         return []
     own = [hit.episode for hit in seeds if plain[hit] and not hit.episode.is_message]
     keys = [[term] for term in sorted(question.terms)] + [terms(name) for name in dict.fromkeys(names_in(statements))]

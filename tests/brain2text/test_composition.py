@@ -82,6 +82,8 @@ def test_the_speaker_is_named_and_agreed_with(composed, speaker, text, sentence)
         ("The princess found a ring. She gave it to her father.", "ring", "The princess gave the ring to her father."),
         ("Viktor Lenz was a chemist. He made dyes. His mill stood in Basel.", "", "Viktor Lenz's mill stood in Basel."),
         ("The firm bought a warehouse. It employs 300 people.", "firm", "The firm employs 300 people."),
+        ("Lesbos (Greek: Λέσβος) is an island in the Aegean Sea. It has ten ports.", "", "Lesbos has ten ports."),
+        ("The Hook is a lighthouse. The lighthouse is on a cape. It burned.", "Hook", "The lighthouse burned."),
         ("Дети вернулись из лагеря. Родители подарили им щенка.", "дети", "Родители подарили детям щенка."),
         ("Большой сад разбит за домом. В нём растут яблони.", "сад", "В большом саду растут яблони."),
         ("Новый директор приехал. Рабочие встретили его у ворот.", "", "Рабочие встретили нового директора у ворот."),
@@ -98,6 +100,7 @@ def test_a_pronoun_gives_way_to_its_referent(composed, text, asked, sentence):
     [
         ("The firm bought a warehouse.", "It was built in 1990.", ""),
         ("The firm bought a warehouse.", "It was built in 1990.", "warehouse"),
+        ("The meeting will be in the annex.", "It has twenty seats.", ""),
         ("The brain was removed.", "It was believed that the heart thinks.", "brain"),
         ("Recent work suggests that it is old.", "It hangs in Paris.", "work"),
         ("The roof is new.", "It rains in May.", "roof"),

@@ -35,7 +35,8 @@ def fit(phrase: Draft, noun: Word, pronoun: Word, tree: Tree) -> None:
     after = [word for word in phrase.words if word.index > noun.index and word.relation in ("nmod", "acl")]
     if after and is_possessive(pronoun, tree):
         raise CannotReword
-    if first.upos in ("DET", "PRON") or (first.upos != "PROPN" and noun.upos != "PROPN"):
+    is_a_name = "PROPN" in (first.upos, noun.upos) or any(word.form.isdigit() for word in phrase.words[1:2])
+    if first.upos in ("DET", "PRON") or not is_a_name:
         phrase.uncapitalise()
     is_bare = not any(word.upos in ("DET", "PROPN") or word.deprel == "nmod:poss" for word in phrase.words)
     if fold(first.form) in referring.INDEFINITE and first is not noun:

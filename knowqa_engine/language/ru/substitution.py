@@ -42,7 +42,11 @@ def fit(phrase: Draft, noun: Word, pronoun: Word, tree: Tree) -> None:
         names = source.children(head, "flat", "appos") if animacy == "Anim" else []
         names += [each for name in names for each in source.children(name, "flat")]
         gender = gender_of(" ".join(w.form for w in (head, *names) if w.upos == "PROPN")).title() or gender
-        for word in (head, *names, *source.children(head, "amod", "det")):
+        agreeing = source.children(head, "amod", "det")
+        if agreeing and head.form.isascii():
+            raise CannotReword  # «длинная HVDC линия» is no HVDC
+        agreeing += [each for word in agreeing for each in source.children(word, "amod", "det")]  # «самая длинная»
+        for word in (head, *names, *agreeing):
             if word in phrase and fold(word.form) not in referring.POSSESSIVES:
                 is_name = word.upos == "PROPN"
                 form = phrase.parts[word.index][0].form

@@ -100,6 +100,11 @@ class _Mention:
     referent: Referent | None
 
     @property
+    def is_adrift(self) -> bool:
+        """A subject that stands for who knows what, as in "Studies suggest that it is old"."""
+        return self.word.relation == "nsubj" and not (self.referent and self.referent.is_sure)
+
+    @property
     def role(self) -> str:
         role = _ROLES.get(self.word.relation, "oblique")
         return "indirect" if role == "agent" and not _is_main(self.said.tree.words[self.word.head], self.said) else role
@@ -129,7 +134,7 @@ def _topic(word: Word, pronoun: Pronoun, said: Said, mentions: Sequence[_Mention
     last = [each for each in mentions if each.said is before]
     kept = next((each.referent for each in last if each.word in _subjects(before)), None)
     topic = _defined(pronoun, before) or kept
-    if topic is None or not topic.is_sure or topic.noun.lemma == subject.lemma:
+    if topic is None or not topic.is_sure or topic.noun.lemma == subject.lemma or any(each.is_adrift for each in last):
         return None
     if pronoun.person and not (topic.defined or topic.noun.upos == "PROPN" or _is_a_person(topic)):
         return None
@@ -183,8 +188,8 @@ class _Choice:
         """Nothing else agrees, or the question names it and none of its rivals."""
         if not self._is_prominent or not self._stands_in_the_open:
             return False
-        if any(not (each.referent and each.referent.is_sure) and each.word.relation == "nsubj" for each in self.rivals):
-            return False  # "Studies suggest that it is old. It…"
+        if any(each.is_adrift for each in self.rivals):
+            return False
         said = self.use.said
         asked = said.asked - {term for word in said.tree.words for term in word_terms(word)}
         if not self.referent.terms & asked:

@@ -101,12 +101,17 @@ def is_label(cell: str, wholly: bool = False) -> bool:
     return LABELS.issuperset(words) if wholly else not LABELS.isdisjoint(words)
 
 
+def _look(cell: str) -> str | None:
+    """ "10 inch" heads a column of bare prices."""
+    return "quantity" if (found := shape(cell)) == "number" and any(map(str.isalpha, cell)) else found
+
+
 def contrast(row: Row, others: Sequence[Row]) -> tuple[int, int]:
     """In how many of the other rows' columns of values a row has a cell of another shape, and of the same."""
     differing = agreeing = 0
     for column in row.columns:
-        shapes = Counter(shape(other[column]) for other in others[:_SAMPLE_ROWS] if other[column])
+        shapes = Counter(_look(other[column]) for other in others[:_SAMPLE_ROWS] if other[column])
         if shapes and shapes[None] <= shapes.total() / 4:
-            fits = shape(row[column]) is not None and shapes[shape(row[column])] > shapes.total() / 4
+            fits = shape(row[column]) is not None and shapes[_look(row[column])] > shapes.total() / 4
             differing, agreeing = differing + (not fits), agreeing + fits
     return differing, agreeing

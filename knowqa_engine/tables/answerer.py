@@ -1,8 +1,7 @@
 """Picks the tables that a question may be about, and proposes the likeliest query's result from each."""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from heapq import nlargest
 
 import numpy as np
@@ -13,16 +12,13 @@ from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.search import Search
 from knowqa_engine.tables.asked import Asked
 from knowqa_engine.tables.catalogue import form_in
-from knowqa_engine.tables.chooser import Chooser
+from knowqa_engine.tables.chooser import Chooser, choose
 from knowqa_engine.tables.features import describe
-from knowqa_engine.tables.queries import Result, run
 from knowqa_engine.tables.results import Telling
 from knowqa_engine.tables.table import Table
 
 MAX_TABLES = 4
 SEARCHED_FORMS = 4  # passages
-RUN_QUERIES = 6
-LEAST_CHANCE = 0.02
 _FAR = 8.0  # logits
 
 
@@ -43,10 +39,8 @@ def in_question(asked: Asked, tables: Sequence[Table]) -> list[Table]:
     own = [each for each in tables if each.language == asked.question.language]
     scored = [(_bearing(asked, each, {}), each) for each in own]
     # Senses and translations match loosely, so beside these a table in the other language needs a cell to the letter.
-    is_alone, keys = (
-        not any(score for score, _ in scored),
-        [each for word in asked.words if not word.is_stop for each in word.keys],
-    )
+    is_alone = not any(score for score, _ in scored)
+    keys = [each for word in asked.words if not word.is_stop for each in word.keys]
     for table in (each for each in tables if each.language != asked.question.language):
         if is_alone or any(True for _ in table.having(keys)):
             scored.append((_bearing(asked, table, asked.translations), table))
@@ -70,24 +64,16 @@ def _bearing(asked: Asked, table: Table, translations: Mapping[str, str]) -> flo
 def _likeliest(asked: Asked, table: Table, texts: Sequence[Hit]) -> Proposal | None:
     if (described := describe(asked, table)) is None:
         return None
-    chances = load_once(Chooser.load).chances(described)
-    results: dict[Hashable, tuple[int, Result]] = {}
-    totals: dict[Hashable, float] = defaultdict(float)
-    for at in np.argsort(-chances)[:RUN_QUERIES].tolist():
-        if chances[at] > LEAST_CHANCE / RUN_QUERIES and (result := run(described.queries[at], table)):
-            results.setdefault(result.gist, (at, result))
-            totals[result.gist] += float(chances[at])
-    chance, rival, *_ = [*sorted(totals.values(), reverse=True), 0, 0]
-    if chance < LEAST_CHANCE:
+    if (choice := choose(described, load_once(Chooser.load).chances(described), table)) is None:
         return None
-    at, result = results[max(totals, key=totals.__getitem__)]
+    result, chance = choice.result, choice.chance
     own = {table.episodes[row].id for row in result.rows[:100].tolist()}
     ours, others = ([hit.score for hit in texts if (hit.episode.id in own) == is_own] for is_own in (True, False))
     features = named(
         "table",
         chance=chance,
-        rival=rival,
-        left=min(described.left[at], 3),
+        rival=choice.rival,
+        left=min(choice.left, 3),
         is_form=table.is_form,
         is_foreign=table.language != asked.question.language,
         are_several=len(result.rows) > 1 and result.query.operation in ("cell", "row"),

@@ -38,6 +38,7 @@ _LITERAL = {
 class Word:
     text: str
     span: Span
+    key: str
     keys: frozenset[str]  # of all its forms
     denied: frozenset[str]  # that of "paid", for "unpaid"
     spellings: frozenset[str]
@@ -72,6 +73,7 @@ class Asked:
             Word(
                 each[0],
                 each.span(),
+                key(each[0]),
                 self._keys(each),
                 self._denied(each[0]),
                 frozenset(forms),
@@ -140,8 +142,9 @@ class Asked:
         found += [self._related(Literal("period", each, self.within(*each.span)), *each.span) for each in self._dates]
         dated = union(each.words for each in found if each.kind == "period")
         for at, word in enumerate(self.words):
-            if not word.is_stop and not dated >> at & 1 and (month := key(word.text)) in MONTHS:
-                period = Period.around(self.question.today.replace(month=MONTHS.index(month) + 1, day=1), "month", True)
+            if not word.is_stop and not dated >> at & 1 and word.key in MONTHS:
+                first = self.question.today.replace(month=MONTHS.index(word.key) + 1, day=1)
+                period = Period.around(first, "month", True)
                 found.append(self._related(Literal("period", Dated(word.span, "stated", period), 1 << at), *word.span))
         return [*self._ranges(found), *found]
 
@@ -211,6 +214,8 @@ class Asked:
     def _is_stop(self, found: re.Match[str]) -> bool:
         """ "Size M", "in IT", "for May" and "ask Will" have none."""
         word, before = found[0], self._plain[: found.start()]
+        if re.search(rf"\d(?:{self.language.NUMBER_ENDING})$", before + fold(word)):
+            return True
         if fold(word) not in STOP_WORDS:
             return False
         is_marked = not word.islower() and not self.text.isupper() and not self.text.istitle() and word != "I"

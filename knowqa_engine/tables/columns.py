@@ -91,7 +91,8 @@ class Column:
             if self._named & {"price", "salary"}:  # "Unit price" counts no units
                 impossible.add("measure")
         elif self.kind in ("phone", "address"):
-            impossible = {"person", "organisation", "thing", "measure", "money"}
+            other = "email" if self.kind == "phone" else "phone"
+            impossible = {"person", "organisation", "thing", "measure", "money", other}
         elif self.kind != "truth" and self.sample and not self.has_digits:
             impossible = {"money", "measure", "period", "phone", "email", *["moment"] * (not self._names_days)}
         return {each for each in self._named if impossible.isdisjoint({each, *broader([each])})}
@@ -157,7 +158,7 @@ def column_of(header: str, codes: np.ndarray, cells: Sequence[str], is_russian: 
     for kind, read in readers.items():
         if _is_mostly(lambda cell, read=read: read(cell) is not None, telling):  # type: ignore[misc]
             return _typed(column, kind, cells, [read(values.bare(each)) for each in cells])
-    if _is_mostly(_PHONE.fullmatch, telling) and "phone" in column._named - {"quantity"}:
+    if _is_mostly(_PHONE.fullmatch, telling) and "phone" in column._named:
         return replace(column, kind="phone")
     return _as_numbers(column, cells, telling) or replace(column, kind=_kind_of_words(sample))
 

@@ -29,6 +29,7 @@ MAX_SUFFIX = 3  # letters, or «картридж» would pick «карта»
 LIKENESSES = ("root", "typo", "translation", "sense")
 
 _ROUTE = r" [-–—] |[–—→]| to |->"
+_RELATIONS = frozenset(("manager", "deputy"))
 _FEW = 12
 
 
@@ -40,6 +41,16 @@ class Condition:
     traits: dict[str, float] = field(default_factory=dict)
     relating: Mask = 0  # words such as "cheaper than", which may also say which column is meant
     said: str = ""  # how an answer puts it, if not by the cells
+    others: tuple["Condition", ...] = ()  # in further columns, of which a row may meet any instead
+
+    @property
+    def columns(self) -> list[int]:
+        return [each.column for each in (self, *self.others)]
+
+    def met(self, table: Table, rows: np.ndarray) -> np.ndarray:
+        """Those of the rows that meet it."""
+        meeting = [each.cells[table.columns[each.column].codes[rows]] for each in (self, *self.others)]
+        return rows[np.logical_or.reduce(meeting)]
 
     def but(self, **traits: float) -> dict[str, float]:
         return self.traits | traits
@@ -60,7 +71,7 @@ def conditions(asked: Asked, table: Table) -> list[Condition]:
     unfinished &= ~union(each.words for each in named if each.traits["share"] == 1)
     literals = [each for each in asked.literals if each.kind != "number" or not unfinished << 1 & each.words]
     found += [each for literal in literals for each in _by_value(asked, literal, table)]
-    found += [*_negated(asked, found), *_by_header(asked, table)]
+    found += [*_negated(asked, found), *_by_header(asked, table), *_in_any_column(table, named)]
     return [each for each in found if each.cells.any()]
 
 
@@ -82,11 +93,13 @@ def _by_words(asked: Asked, table: Table) -> Iterator[Condition]:
             loose[likeness] |= note([(at, each) for each in keys])
     for column, had in bits.items():
         masks = sorted(np.unique(had[had > 0]).tolist(), key=lambda mask: -mask.bit_count())[:MAX_IN_A_COLUMN]
+        is_headed = any(not word.keys.isdisjoint(table.columns[column].keys) for word in asked.words)
         for mask in masks:
             cells = _in_order(asked, table, column, had & mask == mask, mask)
             whole = cells & (table.lengths[column] <= mask.bit_count())
             traits = {f"by_{name}": float(bool(mask & loose[name])) for name in LIKENESSES}
             traits |= {"by_words": 1, "is_part": any(other != mask and other & mask == mask for other in masks)}
+            traits |= {"is_headed": is_headed}
             if whole.any():
                 yield Condition(column, whole, mask, traits | {"share": 1, "is_whole": 1})
             if (cells & ~whole).any():
@@ -97,12 +110,12 @@ def _by_words(asked: Asked, table: Table) -> Iterator[Condition]:
 
 def _alike(word: Word, asked: Asked, table: Table) -> Iterator[tuple[str, list[str]]]:
     """The table's keys that a word may stand for, though it is none of them."""
-    if table.is_turned and (meant := word.sense.names | word.sense.cues) - {"thing"}:
+    if table.is_turned and (meant := word.sense.subjects - {"thing"}):
         labels = [each for cell in table.columns[0].sample for each in TOKEN.findall(cell)]
-        yield "sense", [key(each) for each in labels if senses([spellings(each)])[0].names & meant - {"thing"}]
+        yield "sense", [key(each) for each in labels if senses([spellings(each)])[0].names & meant]
     if word.is_stop or not word.text.isalpha():
         return
-    stem, known = key(word.text), table.vocabulary
+    stem, known = word.key, table.vocabulary
     yield "translation", [other for other, term in asked.translations.items() if term == stem]
     if len(stem) < SHORTEST_STEM:
         return
@@ -110,13 +123,8 @@ def _alike(word: Word, asked: Asked, table: Table) -> Iterator[tuple[str, list[s
     near = takewhile(
         lambda each: each.startswith(start), map(known.__getitem__, range(bisect_left(known, start), len(known)))
     )
-    yield (
-        "root",
-        [
-            *other_stems(stem),
-            *(each for each in near if have_one_root(stem, each) and len(stem) - len(each) <= MAX_SUFFIX),
-        ],
-    )
+    rooted = (each for each in near if have_one_root(stem, each) and len(stem) - len(each) <= MAX_SUFFIX)
+    yield "root", [*other_stems(stem), *rooted]
     is_a_word = word.text in asked.models.vectors if stem.isascii() else is_known(fold(word.text))
     if not is_a_word:
         slips = process.extract(stem, known, scorer=OSA.distance, score_cutoff=1 + (len(stem) > 8))
@@ -156,27 +164,21 @@ def _is_the_other_end(asked: Asked, table: Table, condition: Condition) -> bool:
     ends, first = {"origin", "destination"}, places(condition.words)[0]
     if not first or not ends <= table.subjects or not asked.words[first - 1].is_stop:
         return False
-    said, held = (
-        ends & each
-        for each in (
-            asked.words[first - 1].sense.names | asked.words[first - 1].sense.cues,
-            table.columns[condition.column].subjects,
-        )
-    )
+    said, held = ends & asked.words[first - 1].sense.subjects, ends & table.columns[condition.column].subjects
     return bool(said and held and said.isdisjoint(held))
 
 
 def _is_the_other_person(asked: Asked, table: Table, condition: Condition) -> bool:
-    """Where people have managers: "Olga's phone" and "who manages Olga?" are not about those whom she manages."""
-    is_managing = "manager" in table.columns[condition.column].subjects and condition.column != table.name
-    if "manager" not in table.subjects or not table.columns[table.name].is_of_people:
+    """ "Olga's phone" and "who manages Olga?" are not about those whom she manages, or stands in for."""
+    is_managing = bool(_RELATIONS & table.columns[condition.column].subjects) and condition.column != table.name
+    if not (relations := _RELATIONS & table.subjects) or not table.columns[table.name].is_of_people:
         return False
     rest = [asked.words[at].sense for at in places(asked.content & ~condition.words)]
-    if not any("manager" in each.names | each.cues for each in rest):
+    if not any(relations & each.subjects for each in rest):
         wanted = {name for at in places(asked.focus) for name in asked.words[at].sense.names}
         return is_managing and asked.question.kind != "who" and "person" not in wanted | broader(wanted)
     is_manager = bool(asked.saying(asked.language.ASKS_FOR_OBJECT)) != bool(asked.among(asked.language.SUBORDINATE))
-    is_told = any("manager" in each.cues for each in rest)  # by a verb: "does Olga manage"
+    is_told = any(relations & each.cues for each in rest)  # by a verb: "does Olga manage"
     return not is_manager if is_managing else condition.column == table.name and is_manager and is_told
 
 
@@ -191,6 +193,18 @@ def _either(asked: Asked, named: list[Condition]) -> Iterator[Condition]:
                 cells = np.logical_or.reduce([each.cells for each in group])
                 weakest = min(group, key=lambda each: each.traits["share"])
                 yield Condition(weakest.column, cells, words | joining, weakest.but(is_either=1))
+
+
+def _in_any_column(table: Table, named: list[Condition]) -> Iterator[Condition]:
+    """A rota has one person under several shifts."""
+    alike: dict[Mask, dict[int, Condition]] = defaultdict(dict)
+    for each in named:
+        column = table.columns[each.column]
+        is_own_row = each.column == table.name and (column.is_first or column.is_of_people)
+        if not is_own_row and not each.traits["is_part"]:
+            alike[each.words].setdefault(each.column, each)
+    for first, *others in (each.values() for each in alike.values() if len(each) > 1):
+        yield replace(first, others=tuple(others), traits=first.but(is_anywhere=1, is_headed=0))
 
 
 def _negated(asked: Asked, found: list[Condition]) -> Iterator[Condition]:

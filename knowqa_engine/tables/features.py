@@ -86,6 +86,7 @@ def _of_group(
         *(ties[:, each].swapaxes(0, 1) for each in (wanted, measure)),
         np.stack(uses, 2),
         operations[:, None].repeat(len(open_), 1),
+        of_words.neighbours[open_][:, wanted].swapaxes(0, 1),
     ]
     columns, classes, left = of_columns.beside(selection), of_words.classes(selection)[open_], is_left.sum(1)
     focus = _of_focus(reading, selection, wanted, measure)

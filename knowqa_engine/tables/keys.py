@@ -21,7 +21,8 @@ _SHORT = {
     short: name
     for each in (english, russian)
     for shorts, names in ((each.SHORT_MONTHS, MONTHS), (each.SHORT_WEEKDAYS, WEEKDAYS))
-    for short, name in zip(shorts.split(), names, strict=True)
+    for spelled, name in zip(shorts.split(), names, strict=True)
+    for short in spelled.split("/")
 }
 _FULL = {
     "".join(terms(word)): name

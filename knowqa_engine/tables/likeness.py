@@ -13,14 +13,14 @@ from knowqa_engine.recall.encoders import Encoder
 from knowqa_engine.tables import values
 from knowqa_engine.tables.asked import LANGUAGES, Asked, Word
 from knowqa_engine.tables.columns import Column
-from knowqa_engine.tables.conditions import have_one_root
+from knowqa_engine.tables.conditions import have_one_root, share_a_root
 from knowqa_engine.tables.keys import TOKEN, key
-from knowqa_engine.tables.subjects import broader
+from knowqa_engine.tables.subjects import are_rivals, broader
 
 # The first six need no vectors.
-TIES = ("same", "root", "name", "cue", "broader", "unit", "sibling", "header", "header_lead", "cells", "looks")
+TIES = ("same", "root", "name", "cue", "broader", "unit", "sibling", "header", "header_lead", "cells", "looks", "rival")
 STRENGTHS = np.array([1, 0.8, 0.9, 0.7, 0.45, 0.6], np.float32)
-SIBLING, HEADER, HEADER_LEAD, CELLS, LOOKS_LIKE = range(len(STRENGTHS), len(TIES))
+SIBLING, HEADER, HEADER_LEAD, CELLS, LOOKS_LIKE, RIVAL = range(len(STRENGTHS), len(TIES))
 LOOKS = ("person", "place")
 
 
@@ -39,11 +39,10 @@ def plain_ties(word: Word, column: Column) -> tuple[bool, ...]:
     names, cues, spelled = word.sense.names, word.sense.cues, fold(word.text)
     return (
         not word.keys.isdisjoint(column.keys),
-        not word.is_stop
-        and any(_is_short_for(each, spelled) or have_one_root(each, key(spelled)) for each in column.keys),
+        not word.is_stop and any(_is_short_for(each, spelled) or have_one_root(each, word.key) for each in column.keys),
         not names.isdisjoint(column.subjects),
         not cues.isdisjoint(column.subjects),
-        not (names.isdisjoint(column.broader) and cues.isdisjoint(column.broader)),
+        not word.sense.subjects.isdisjoint(column.broader),
         not word.is_stop and values.UNITS.get(spelled, "?")[0] == column.dimension,
     )
 
@@ -51,13 +50,14 @@ def plain_ties(word: Word, column: Column) -> tuple[bool, ...]:
 def ties(asked: Asked, columns: list[Column]) -> np.ndarray:
     """For each word and column, each of `TIES`."""
     found = np.zeros((len(asked.words), len(columns), len(TIES)), np.float32)
-    wanting = np.array([[each in word.sense.names | word.sense.cues for each in LOOKS] for word in asked.words])
-    wider = [broader(word.sense.names | word.sense.cues) for word in asked.words]
+    wanting = np.array([[each in word.sense.subjects for each in LOOKS] for word in asked.words])
+    wider = [broader(word.sense.subjects) for word in asked.words]
     is_content = np.array([not word.is_stop for word in asked.words])
     for at, column in enumerate(columns):
         seen = profile(column, asked.models.vectors)
         found[:, at, : len(STRENGTHS)] = [plain_ties(word, column) for word in asked.words]
         found[:, at, SIBLING] = [not each.isdisjoint(column.held) for each in wider]
+        found[:, at, RIVAL] = [are_rivals(word.sense.subjects, column.subjects) for word in asked.words]
         found[:, at, HEADER] = (asked.vectors @ seen.header.T).max(1, initial=0) * is_content
         found[:, at, CELLS] = np.maximum(asked.vectors @ seen.cells, 0) * is_content
         found[:, at, LOOKS_LIKE] = (wanting * seen.looks).max(1)
@@ -76,8 +76,8 @@ def header_shares(asked: Asked, column: Column) -> tuple[float, float]:
     label = TOKEN.findall(column.header.partition("(")[0].partition(",")[0])
     parts = [(each, sense) for each, sense in column.senses[: len(label)] if fold(each) not in STOP_WORDS]
     keys = {each for word in asked.words for each in word.keys}
-    meant = {each for word in asked.words for each in word.sense.names | word.sense.cues} - {"thing"}
-    literal = [any(key(each) == other or have_one_root(key(each), other) for other in keys) for each, _ in parts]
+    meant = {each for word in asked.words for each in word.sense.subjects} - {"thing"}
+    literal = [share_a_root([key(each)], keys) for each, _ in parts]
     sensed = [is_said or bool(sense.names & meant) for is_said, (_, sense) in zip(literal, parts, strict=True)]
     return sum(literal) / (len(parts) or 1), sum(sensed) / (len(parts) or 1)
 

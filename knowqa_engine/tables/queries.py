@@ -36,8 +36,9 @@ class Selection:
 
     @property
     def reach(self) -> float:
-        """How much of the question it accounts for. Of equals, whole cells and fewer conditions come first."""
-        shares = sum(each.traits.get("share", 0.5) - 1.1 for each in self.conditions)
+        """How much of the question it accounts for. Of equals, whole cells, named columns and fewer conditions lead."""
+        traits = [each.traits for each in self.conditions]
+        shares = sum(each.get("share", 0.5) + 0.05 * each.get("is_headed", 0) - 1.1 for each in traits)
         return (self.words | self.relating).bit_count() + 0.3 * shares
 
 
@@ -56,6 +57,7 @@ class Result:
     rows: np.ndarray
     gist: Hashable  # equal for results that say the same
     number: float | None = None  # what was computed, in the unit of the column's bare numbers
+    beside: tuple[int, ...] = ()  # columns that the question may mean as well as the wanted one
 
 
 def selections(table: Table, conditions: Sequence[Condition]) -> list[Selection]:
@@ -68,8 +70,7 @@ def selections(table: Table, conditions: Sequence[Condition]) -> list[Selection]
             (Selection((*selection.conditions, condition), rows), at + 1)
             for selection, start in growing
             for at, condition in enumerate(conditions[start:], start)
-            if _goes_with(condition, selection)
-            and len(rows := selection.rows[condition.cells[table.columns[condition.column].codes[selection.rows]]])
+            if _goes_with(condition, selection) and len(rows := condition.met(table, selection.rows))
         ]
         growing = sorted(grown, key=lambda each: -each[0].reach)[:_BEAM]
         found += (each for each, _ in growing)
@@ -82,9 +83,7 @@ def queries(
 ) -> Iterator[Query]:
     """Over these columns, of which some are `named` by a word of the question."""
     cues = asked.cues
-    fixed = {each.column for each in selection.conditions if each.traits.get("is_whole") and not _is_open(each)}
-    if asked.question.kind == "where":
-        fixed |= {at for at in columns if table.columns[at].kind == "phone"}
+    fixed = {at for each in selection.conditions if _is_fixed(each) for at in each.columns}
     free = [at for at in columns if at not in fixed]
     numeric = [at for at in free if table.columns[at].is_amount]
     grouping = [at for at in free if table.columns[at].variety < 1 and not table.columns[at].is_amount]
@@ -172,8 +171,10 @@ def _with_numbers(table: Table, at: int, rows: np.ndarray) -> np.ndarray:
     return rows[:0] if np.isin(codes, column.odd).any() else rows[~np.isnan(column.numbers[codes])]
 
 
-def _is_open(condition: Condition) -> bool:
-    return bool(condition.traits.get("is_either") or condition.traits.get("is_negated"))
+def _is_fixed(condition: Condition) -> bool:
+    """Whether the question itself says what its column holds."""
+    traits = condition.traits
+    return bool(traits.get("is_whole")) and not (traits.get("is_either") or traits.get("is_negated"))
 
 
 def _goes_with(condition: Condition, selection: Selection) -> bool:

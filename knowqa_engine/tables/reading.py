@@ -9,7 +9,7 @@ from knowqa_engine.tables.asked import Asked, Mask, mask_of, places, union
 from knowqa_engine.tables.conditions import conditions
 from knowqa_engine.tables.likeness import HEADER, LOOKS_LIKE
 from knowqa_engine.tables.queries import NONE, Query, Selection, queries, selections
-from knowqa_engine.tables.subjects import ROW_SUBJECTS
+from knowqa_engine.tables.subjects import ROW_SUBJECTS, WIDEST, are_rivals, broader
 from knowqa_engine.tables.table import Table
 
 MAX_COLUMNS = 24  # of a wider table, those that the question bears on most
@@ -35,7 +35,10 @@ class Reading:
         """Those that pick the same rows stand together."""
         is_near = self.ties[..., [HEADER, LOOKS_LIKE]].max((0, 2)) > _NEAR
         named = {number for at, number in enumerate(self.numbers) if is_near[at] or self.strengths[:, at].any()}
-        givable = [number for number in self.numbers if not self.table.columns[number].is_section]
+        # A serial number is never given for a barcode, nor an extension for a mobile.
+        sorts = {each for word in self.asked.words for each in word.sense.names if broader([each]).isdisjoint(WIDEST)}
+        columns = zip(self.numbers, self.columns, strict=True)
+        givable = [number for number, each in columns if not (each.is_section or are_rivals(sorts, each.subjects))]
         found = (list(queries(self.asked, self.table, each, givable, named)) for each in self.selections)
         return list(filter(None, found))
 
@@ -44,7 +47,7 @@ class Reading:
         return places(self._telling & ~selection.words)
 
     def picking(self, selection: Selection) -> list[int]:
-        return [self.place[each.column] for each in selection.conditions]
+        return [self.place[at] for each in selection.conditions for at in each.columns]
 
     @cached_property
     def in_cells(self) -> Mask:
@@ -65,13 +68,13 @@ class Reading:
 
     @cached_property
     def _telling(self) -> Mask:
-        meaning = mask_of(word.sense.names or word.sense.cues for word in self.asked.words)
+        meaning = mask_of(word.sense.subjects for word in self.asked.words)
         return self.asked.content | meaning | union(self.asked.cues.values())
 
     def _in_view(self) -> list[int]:
         columns = self.table.columns
         if len(columns) <= MAX_COLUMNS:
             return list(range(len(columns)))
-        needed = {self.table.name, *(each.column for selection in self.selections for each in selection.conditions)}
+        needed = {self.table.name, *(at for one in self.selections for each in one.conditions for at in each.columns)}
         plain = np.array([[likeness.plain_ties(word, each) for word in self.asked.words] for each in columns])
         return sorted(needed.union(np.argsort(-likeness.strength(plain).sum(1), kind="stable")[:MAX_COLUMNS].tolist()))

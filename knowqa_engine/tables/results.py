@@ -77,6 +77,11 @@ class Telling:
     def _cells(self) -> tuple[str, list[int]]:
         """Each different cell once. Where each row has its own, the rows' names tell them apart."""
         query, table, rows = self.result.query, self.table, self.result.rows
+        if self.result.beside:
+            given = (
+                f"{table.cell(rows[0], at)} ({table.columns[at].header})" for at in (query.wanted, *self.result.beside)
+            )
+            return "; ".join(given), rows.tolist()
         is_name = query.wanted == table.name
         column = table.columns[query.wanted]
         firsts = rows[np.sort(np.unique(column.codes[rows], return_index=True)[1])]
@@ -91,7 +96,8 @@ class Telling:
             ]
         text = "; ".join([*items, *self._more(len(listed) - len(shown))])
         if query.operation != "cell" and query.wanted != query.measure:
-            text += f" ({self._measure()})"
+            is_bare_code = query.operation == "top" and "code" in column.held and not (is_name or is_each_its_own)
+            text += f" ({'; '.join(filter(None, (self._name(rows[0]) * is_bare_code, self._measure())))})"
         return text, shown if len(rows) > MAX_LISTED and len(listed) > 1 else rows[:MAX_LISTED].tolist()
 
     def _measure(self) -> str:
@@ -121,7 +127,8 @@ class Telling:
                 [*(self.table.cell(row, condition.column) for row in rows), *self._more(len(codes) - len(rows))]
             )
         said = self.asked.language.SAYING["not"].format(said) if is_negated else said
-        return f"{column.header}: {said}".removeprefix(": ")
+        headers = " / ".join(self.table.columns[at].header for at in condition.columns)
+        return f"{headers}: {said}".removeprefix(": ")
 
     def _explanation(self, cited: int) -> str:
         query, columns = self.result.query, self.table.columns

@@ -13,8 +13,9 @@ from knowqa_engine.tables.reading import Reading
 _TRAITS = (
     *(f"by_{each}" for each in ("words", "value", "truth", "absence", "zero", "today", *LIKENESSES)),
     *("is_part", "is_widened", "are_several", "is_either", "is_negated", "is_range", "drops_bound"),
+    "is_anywhere",
 )
-_OF_A_CONDITION = 18
+_OF_A_CONDITION = 20
 
 
 def of_rows(reading: Reading, selection: Selection) -> list[float]:
@@ -45,6 +46,8 @@ def _of_condition(reading: Reading, selection: Selection, condition: Condition) 
     return [
         condition.traits.get("share", 0),
         condition.traits.get("is_whole", 0),
+        condition.traits.get("is_headed", 0),
+        strengths[np.ix_(rest, twins)].max(initial=0),
         condition.traits.get("is_of_its_kind", 1),
         *(at == reading.name, column.variety, column.is_section),
         at != reading.name and column.is_of_people and reading.columns[reading.name].is_of_people,

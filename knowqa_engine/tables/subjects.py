@@ -21,6 +21,10 @@ class Sense:
     names: set[str] = field(default_factory=set)
     cues: set[str] = field(default_factory=set)
 
+    @property
+    def subjects(self) -> set[str]:
+        return self.names | self.cues
+
 
 @dataclass(frozen=True)
 class _Lexicon:
@@ -30,6 +34,11 @@ class _Lexicon:
 
 def broader(subjects: Iterable[str]) -> set[str]:
     return {each for subject in subjects for each in _lexicon().broader.get(subject, ())}
+
+
+def are_rivals(ours: Set[str], theirs: Set[str]) -> bool:
+    """Whether they are different sorts of one thing, as a start and an end are, or a mobile and an extension."""
+    return bool(broader(ours) & broader(theirs) - broader(ours & theirs))
 
 
 def entry(listed: str) -> str:

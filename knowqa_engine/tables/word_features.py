@@ -41,6 +41,9 @@ class WordFeatures:
             mask_of(word.span[1] < asked.text.find(asked.question.asking) for word in words),
             mask_of(not each.any() for each in reading.strengths),
         ]
+        # For each word and column, how its neighbours and its head bear on it: "child" in "child fare".
+        padded, at = np.pad(reading.strengths, ((0, 1), (0, 0))), np.arange(len(words))
+        self.neighbours = np.stack([padded[at - 1], padded[at + 1], padded[self._heads]], 2)
         bearing = (reading.ties[:, reading.name], reading.title_ties)
         self._own = np.column_stack(
             [
@@ -48,6 +51,7 @@ class WordFeatures:
                 *map(likeness.strength, bearing),
                 *(each[:, [HEADER, CELLS]] for each in bearing),
                 reading.ties[..., CELLS].max(1),
+                3 * asked.vectors,
             ]
         )
 
@@ -63,7 +67,7 @@ class WordFeatures:
             *(-bool(partial), -(not columns)),  # all or none
         )
         picked = reading.ties[:, reading.picking(selection)].max(1, initial=0)
-        return np.concatenate([self._own, reading.asked.flags(*masks), picked], 1)
+        return np.concatenate([self._own, reading.asked.flags(*masks), picked], 1, dtype=np.float32)
 
     def classes(self, selection: Selection) -> np.ndarray:
         """It matters which kind of word a query leaves over. The first three part all words between them."""

@@ -37,7 +37,6 @@ FRAMES = {
         "<": "где {0} меньше {1}|что с {0} ниже {1}|{0} менее {1}",
     },
 }
-ROUNDS = 2
 
 
 def drilled(sheet: Sheet, others: list[Sheet], rng: random.Random) -> Sheet:
@@ -47,7 +46,7 @@ def drilled(sheet: Sheet, others: list[Sheet], rng: random.Random) -> Sheet:
         word for word in words if word.isalpha() and len(word) > 3 and word[:4].lower() not in sheet.text.lower()
     ]
     is_plain = not sheet.table.is_turned and sheet.table.columns[sheet.table.name].variety == 1
-    return replace(sheet, questions=[each for _ in range(ROUNDS * is_plain) for each in _round(sheet, strange, rng)])
+    return replace(sheet, questions=list(_questions(sheet, strange, rng)) if is_plain else [])
 
 
 def as_form(sheet: Sheet, rng: random.Random) -> Trial:
@@ -74,7 +73,7 @@ def _label(header: str) -> str:
     return re.split(r" ?[(,]", header)[0].lower()
 
 
-def _round(sheet: Sheet, strange: list[str], rng: random.Random) -> Iterator[Meant]:
+def _questions(sheet: Sheet, strange: list[str], rng: random.Random) -> Iterator[Meant]:
     table, names = sheet.table, names_by_subject(sheet.table.language)
 
     def say(frame: str, *parts: str) -> str:

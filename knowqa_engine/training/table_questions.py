@@ -14,7 +14,7 @@ from typing import cast
 
 import numpy as np
 
-from knowqa_engine.documents import read_file
+from knowqa_engine.documents.formats import read_as_text, suffix_of
 from knowqa_engine.records import Episode
 from knowqa_engine.tables.catalogue import Catalogue
 from knowqa_engine.tables.queries import NONE, Operation, Query, Result, Selection, run
@@ -195,7 +195,7 @@ def on_tables(data: Path) -> Iterator[Trial]:
 
 
 def episodes_of(name: str, text: str) -> list[Episode]:
-    passages = read_file(text.encode(), name, None).passages
+    passages = read_as_text(text, suffix_of(name)).passages
     return [Episode(id, each, 1, name, None, datetime.now(UTC)) for id, each in enumerate(passages)]
 
 

@@ -33,7 +33,7 @@ from knowqa_engine.training.table_questions import Sheet, episodes_of
 SEED = 0
 MEMBERS = 4
 WORD_WIDTH, WIDTH = 24, 40
-EPOCHS = 18
+EPOCHS = 14
 BATCH = 48  # questions
 DECAY = 0.1
 DROPOUT = 0.2  # of the features
@@ -50,16 +50,19 @@ class Example:
 
 
 def train(data: Path, out: Path) -> None:
-    models, rng = Models(Settings()), random.Random(SEED)
-    sheets = table_questions.sheets(kept=False)
-    examples = [
-        *(each for sheet in table_questions.with_spoiled(sheets, rng) for each in of_sheet(sheet, models)),
-        *(each for sheet in sheets for each in of_sheet(drilled(sheet, sheets, rng), models, MADE_WEIGHT)),
-        *(each for sheet in sheets for each in of_trial(as_form(sheet, rng), models)),
-        *(each for trial in labelled.load(data, "small")[::2] for each in of_trial(trial, models)),
-    ]
     out.mkdir(parents=True, exist_ok=True)
-    save_file(fit(examples), out / SHIPPED.name)
+    save_file(fit(list(examples(data, Models(Settings())))), out / SHIPPED.name)
+
+
+def examples(data: Path, models: Models) -> Iterator[Example]:
+    rng, sheets = random.Random(SEED), table_questions.sheets(kept=False)
+    for sheet in table_questions.with_spoiled(sheets, rng):
+        yield from of_sheet(sheet, models)
+    for sheet in sheets:
+        yield from of_sheet(drilled(sheet, sheets, rng), models, MADE_WEIGHT)
+        yield from of_trial(as_form(sheet, rng), models)
+    for trial in labelled.load(data, "small")[::2]:
+        yield from of_trial(trial, models)
 
 
 def of_sheet(sheet: Sheet, models: Models, weight: float = 1.0) -> Iterator[Example]:

@@ -72,6 +72,10 @@ LAYOUTS = {
     ),
     "small numbers": ("Id,Qty,Price/1,2,3/2,5,9", "Id: 1;Qty: 2;Price: 3;Id: 2;Qty: 5;Price: 9"),
     "numbers as header": ("Band,1,2,3/A,5,6,9", "Band: A;1: 5;2: 6;3: 9"),
+    "sizes as header": (
+        "Pizza,10 inch,14 inch/Funghi,9,12/Napoli,8,13",
+        "Pizza: Funghi;10 inch: 9;14 inch: 12;Pizza: Napoli;10 inch: 8;14 inch: 13",
+    ),
     "dated title over words": (
         "Rota,Spring,March 2026/Day,Early,Late/Monday,Anna,Boris",
         "Rota;Spring;March 2026;Day: Monday;Early: Anna;Late: Boris",

@@ -94,6 +94,29 @@ def test_roles_and_order_count(memory, table, question, expected, turned):
     assert (memory.ask(question).text, memory.ask(turned).text) == (expected, None)
 
 
+def test_a_rota_has_a_person_under_any_shift(memory):
+    rota = "Day,Early,Late\nMonday,Anna,Boris\nTuesday,Clara,Anna\nWednesday,Boris,Clara\nThursday,Dan,Clara"
+    memory.add_bytes(rota.encode(), "rota.csv")
+    expected = {"which days is Anna working?": "Monday; Tuesday", "who is on late on weds": "Clara"}
+    assert answers(memory, expected) == expected
+
+
+def test_a_missing_column_is_not_taken_for_a_like_one(memory):
+    memory.add_bytes("Инв. №;Название;Кабинет\nА-21;Проектор;12\nА-34;Доска;14\nА-47;Сканер;25".encode(), "опись.csv")
+    expected = {
+        "какой инвентарный номер у сканера?": "А-47",
+        "какой серийный номер у сканера?": None,
+        "что стоит в 14-м кабинете?": "Доска",
+    }
+    assert answers(memory, expected) == expected
+
+
+def test_like_amounts_are_given_together_where_the_question_names_neither(memory):
+    memory.add_bytes("Tour,Adult,Child\nHarbour,£12,£7\nCastle,£18,£9\nCaves,£25,£14".encode(), "tours.csv")
+    assert memory.ask("how much is the castle tour for a child?").text == "£9"
+    assert set(memory.ask("how much is the castle tour?").text.split("; ")) == {"£18 (Adult)", "£9 (Child)"}
+
+
 def test_a_sum_cites_its_rows_and_goes_with_its_table(memory):
     added = memory.add_bytes(STOCK.encode(), "stock.csv")
     memory.add_text("The shop opens at nine.", "hours")

@@ -44,6 +44,7 @@ DESCRIBING = (
 NOTHING = r"zero|out of|r[ua]n out|sold out|none|nothing|nil|for free|empty"
 WITHOUT = r"no|not|t|non|never|without|except|excluding|outside|besides|other than|apart from|missing|lacks?|yet to"
 NEGATING_PREFIX = "un|non|in"
+NUMBER_ENDING = "st|nd|rd|th"
 # It ends with a stop word that is a name here.
 NO_STOP_WORD = (
     r"(in|from|of|the) it|(in|for|of|since) may|(size|group|type|block|zone|grade|class|category|room) [asmdt]|\d+a"
@@ -101,8 +102,8 @@ UNITS = {
 }
 PER = "per|a"
 MULTIPLES = {"k": 1e3, "thousand": 1e3, "grand": 1e3, "million": 1e6, "mln": 1e6, "bn": 1e9, "billion": 1e9}
-SHORT_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-SHORT_WEEKDAYS = "mon tue wed thu fri sat sun"
+SHORT_MONTHS = "jan feb mar apr may jun jul aug sep/sept oct nov dec"
+SHORT_WEEKDAYS = "mon tue/tues wed/weds thu/thur/thurs fri sat sun"
 
 # How an answer says what was computed.
 SAYING = {

@@ -112,9 +112,10 @@ def test_a_missing_column_is_not_taken_for_a_like_one(memory):
 
 
 def test_like_amounts_are_given_together_where_the_question_names_neither(memory):
-    memory.add_bytes("Tour,Adult,Child\nHarbour,£12,£7\nCastle,£18,£9\nCaves,£25,£14".encode(), "tours.csv")
+    memory.add_bytes("Tour,Adult price,Child price\nHarbour,£12,£7\nCastle,£18,£9\nCaves,£25,£14".encode(), "tours.csv")
     assert memory.ask("how much is the castle tour for a child?").text == "£9"
-    assert set(memory.ask("how much is the castle tour?").text.split("; ")) == {"£18 (Adult)", "£9 (Child)"}
+    both = memory.ask("what is the price of the castle tour?").text
+    assert set(both.split("; ")) == {"£18 (Adult price)", "£9 (Child price)"}
 
 
 def test_a_sum_cites_its_rows_and_goes_with_its_table(memory):

@@ -1,9 +1,8 @@
 """Open-memory F1, refusals, calibration and speed of `ask`, beside Haystack in the same run.
 
-python -m benchmarks.answers --data DATA [--language ru] [--haystack 1,3,10 --plot FILE]
+python -m benchmarks.answers --data DATA [--language ru] [--every N] [--haystack 1,3,10 --plot FILE]
 """
 
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ import numpy as np
 from benchmarks import causes
 from benchmarks.common import data_option, every_option, scratch_engine
 from benchmarks.haystack_baseline import haystack_asker
+from benchmarks.meter import Meter, processor
 from knowqa_engine import Answer, Engine, Memory, Pipeline
 from knowqa_engine.settings import Settings
 from knowqa_engine.training import squad
@@ -28,11 +28,11 @@ Result = TypeVar("Result")
 class Score:
     system: str
     f1: float
-    median_ms: float
+    mean_ms: float
     p95_ms: float
 
     def __str__(self) -> str:
-        return f"{self.system:<22} F1 {self.f1:5.1f}   median {self.median_ms:6.1f} ms   p95 {self.p95_ms:6.1f} ms"
+        return f"{self.system:<22} F1 {self.f1:5.1f}   mean {self.mean_ms:6.1f} ms   p95 {self.p95_ms:6.1f} ms"
 
 
 def load(engine: Engine, name: str, articles: Sequence[Article]) -> Memory:
@@ -43,21 +43,18 @@ def load(engine: Engine, name: str, articles: Sequence[Article]) -> Memory:
     return memory
 
 
-def timed(ask: Callable[[str], Result], questions: Sequence[SquadQuestion]) -> tuple[list[Result], list[float]]:
-    ask(questions[-1].text)  # loads the models; neither system caches answers
-    results, milliseconds = [], []
-    for question in questions:
-        start = time.perf_counter()
-        results.append(ask(question.text))
-        milliseconds.append(1000 * (time.perf_counter() - start))
-    return results, milliseconds
+def timed(
+    ask: Callable[[str], Result], questions: Sequence[SquadQuestion], meter: Meter | None = None
+) -> tuple[list[Result], list[float]]:
+    meter = meter or Meter()
+    return [meter.timed(ask, question.text) for question in questions], meter.milliseconds
 
 
 def score(
     system: str, texts: Sequence[str | None], milliseconds: list[float], questions: Sequence[SquadQuestion]
 ) -> Score:
     f1 = np.mean([squad.f1(text, question.answers) for text, question in zip(texts, questions, strict=True)])
-    return Score(system, 100 * f1, *np.percentile(milliseconds, [50, 95]))
+    return Score(system, 100 * f1, np.mean(milliseconds), np.percentile(milliseconds, 95))
 
 
 def calibration_error(answers: Sequence[Answer], questions: Sequence[SquadQuestion]) -> float:
@@ -77,10 +74,11 @@ def refused(memory: Memory, questions: Sequence[SquadQuestion], pipeline: Pipeli
 
 def measure(articles: Sequence[Article], engine: Engine, pipeline: Pipeline, *, wrong: bool) -> Score:
     questions = [question for article in articles for question in article.questions]
-    memory = load(engine, "all", articles)
-    answers, milliseconds = timed(lambda question: memory.ask(question, pipeline), questions)
+    memory, meter = load(engine, "all", articles), Meter(engine.models)
+    answers, milliseconds = timed(lambda question: memory.ask(question, pipeline), questions, meter)
     result = score(f"knowqa {pipeline}", [answer.text for answer in answers], milliseconds, questions)
     print(result)
+    meter.report()
     print(f"  answered by {dict(Counter(answer.answerer for answer in answers))}")
     print(f"  expected calibration error {calibration_error(answers, questions):.3f}")
     causes.report(answers, articles, listed=wrong)
@@ -102,9 +100,9 @@ def plot(scores: Sequence[Score], path: Path) -> None:
 
     figure, axes = plt.subplots(figsize=(6.4, 3.6), layout="constrained")
     for each in scores:
-        axes.scatter(each.median_ms, each.f1, color="tab:blue" if each.system.startswith("knowqa") else "tab:gray")
-        axes.annotate(each.system, (each.median_ms, each.f1), xytext=(0, 7), textcoords="offset points", ha="center")
-    axes.set(xscale="log", xlabel="median time of an answer, ms", ylabel="open-memory F1")
+        axes.scatter(each.mean_ms, each.f1, color="tab:blue" if each.system.startswith("knowqa") else "tab:gray")
+        axes.annotate(each.system, (each.mean_ms, each.f1), xytext=(0, 7), textcoords="offset points", ha="center")
+    axes.set(xscale="log", xlabel="mean time of an answer, ms", ylabel="open-memory F1")
     axes.margins(0.15)
     axes.grid(alpha=0.3)
     figure.savefig(path, dpi=110)
@@ -129,19 +127,22 @@ def main(
     wrong: bool,
     plot_path: Path | None,
 ) -> None:
+    print(processor())
     articles = squad.load(data / "qa" / f"dev-xquad-{language}.json")
     articles = [_thinned(article, every) for article in articles]
     with scratch_engine() as engine:
         scores = [measure(articles, engine, pipeline, wrong=wrong) for pipeline in pipelines]
         if language == "en" and unanswerable:
             squad2 = squad.load(data / "qa" / "dev-squad2-en.json")
-            impossible = [question for article in squad2 for question in article.questions if not question.answers]
+            impossible = [question for article in squad2 for question in article.questions if not question.answers][
+                ::every
+            ]
             print(f"  unanswerable questions refused {refused(load(engine, 'squad2', squad2), impossible, 'auto'):.1%}")
     ours, questions = scores[0], [question for article in articles for question in article.questions]
     for top_k in map(int, haystack.split(",")) if haystack and language == "en" else ():
         ask = haystack_asker(articles, Settings().reader_en, top_k)
         scores.append(theirs := score(f"Haystack top {top_k}", *timed(ask, questions), questions))
-        print(f"{theirs}   {theirs.median_ms / ours.median_ms:.1f}x and {theirs.p95_ms / ours.p95_ms:.1f}x our time")
+        print(f"{theirs}   {theirs.mean_ms / ours.mean_ms:.1f}x and {theirs.p95_ms / ours.p95_ms:.1f}x our time")
     if plot_path:
         plot(scores, plot_path)
 

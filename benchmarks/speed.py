@@ -3,6 +3,7 @@
 python -m benchmarks.speed --data DATA [PART...]
 """
 
+import os
 import random
 import resource
 import subprocess
@@ -14,7 +15,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from io import BytesIO
-from itertools import accumulate, cycle, takewhile
+from itertools import accumulate, count, cycle, islice, takewhile
 from pathlib import Path
 from typing import get_args
 
@@ -22,8 +23,10 @@ import click
 import numpy as np
 
 from benchmarks.common import data_option, scratch_engine
+from benchmarks.meter import Meter, processor, times
 from knowqa_engine import Engine, Memory
 from knowqa_engine.answer import Pipeline
+from knowqa_engine.language.detection import language_of
 from knowqa_engine.local import background
 from knowqa_engine.store import scrubbing
 from knowqa_engine.training import squad
@@ -45,8 +48,16 @@ def timed(call: Callable[[], object]) -> float:
 
 def report(label: str, calls: Iterable[Callable[[], object]]) -> None:
     milliseconds = list(map(timed, calls))
-    median, p95, most = np.percentile(milliseconds, [50, 95, 100])
-    print(f"{label:<62} median {median:7.1f} ms   p95 {p95:7.1f}   max {most:7.1f}   n={len(milliseconds)}", flush=True)
+    print(f"{label:<62} {times(milliseconds)}   max {max(milliseconds):7.1f}   n={len(milliseconds)}", flush=True)
+
+
+def report_questions(label: str, engine: Engine, questions: Iterable[Callable[[], object]]) -> None:
+    """With what each model did."""
+    meter = Meter(engine.models)
+    for question in questions:
+        meter.timed(question)
+    print(f"{label:<62} {times(meter.milliseconds)}   n={len(meter.milliseconds)}")
+    meter.report()
 
 
 def report_memory() -> None:
@@ -88,12 +99,17 @@ def told(language: str, size: int) -> tuple[list[str], list[str]]:
 
 
 def as_pdf(text: str) -> bytes:
+    """Russian needs the DejaVu fonts."""
+    from reportlab.pdfbase import pdfmetrics, ttfonts
     from reportlab.pdfgen.canvas import Canvas
 
+    font = "DejaVuSans" if language_of(text) == "ru" else "Helvetica"
+    if font not in pdfmetrics.standardFonts:
+        pdfmetrics.registerFont(ttfonts.TTFont(font, next(Path("/usr/share/fonts").rglob(f"{font}.ttf"))))
     canvas = Canvas(file := BytesIO())
     for start in range(0, len(text), PAGE_CHARS):
         lines = canvas.beginText(50, 800)
-        lines.setFont("Helvetica", 10)
+        lines.setFont(font, 8)
         paragraphs = text[start : start + PAGE_CHARS].split("\n\n")
         lines.textLines("\n\n".join(textwrap.fill(paragraph, 100) for paragraph in paragraphs))
         canvas.drawText(lines)
@@ -103,14 +119,31 @@ def as_pdf(text: str) -> bytes:
 
 
 def pdf(data: Path) -> None:
-    """A 100-page PDF from `add_file` to its first answer."""
-    chosen, text = hundred_pages(data)
-    with scratch_engine() as engine, tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "manual.pdf")).write_bytes(as_pdf(text))
-        engine.warm_up()
-        memory, question = engine.memory("manual"), chosen[0].questions[0].text
-        report("add a 100-page PDF and answer from it", [lambda: (memory.add_file(path), memory.ask(question))])
-        report("ask, 100 pages", asking(memory, chosen))
+    """A 100-page PDF from its upload to its first answer, and to its last vector while a question comes each second."""
+
+    def clocks() -> np.ndarray:
+        return np.array([time.perf_counter(), sum(os.times()[:4])])
+
+    def since(label: str, start: np.ndarray) -> None:
+        print(f"{label:<62}", "{:.2f} s, and {:.2f} s of processor time".format(*clocks() - start), flush=True)
+
+    with scratch_engine() as engine:
+        for language in SAMPLES:
+            load_models(engine, language)
+            (chosen, text), memory = hundred_pages(data, language), engine.memory(f"manual {language}")
+            pages, questions, start = as_pdf(text), cycle(asking(memory, chosen, 20)), clocks()
+            memory.add_bytes(pages, "manual.pdf")
+            since(f"{language}: 100 pages are stored", start)
+            next(questions)()
+            since(f"{language}: and answer by their words", start)
+            index = engine.indexes.visible(memory.name)[0].documents
+            for tenths in takewhile(lambda _, index=index: index.vectors < index.languages.total(), count(1)):
+                time.sleep(0.1)
+                if tenths % 10 == 0:
+                    next(questions)()
+            since(f"{language}: and by meaning", start)
+            memory.consolidate()
+            report_questions(f"{language}: ask the pages", engine, islice(questions, 20))
     report_memory()
 
 
@@ -125,8 +158,9 @@ def languages(data: Path) -> None:
             print(f"{language}: consolidation, {1000 * len(text.split()) / timed(manual.consolidate):.0f} words/s")
             report(f"{language}: tell", [partial(chat.tell, sentence) for sentence in sentences])
             for pipeline in get_args(Pipeline):
-                report(f"{language}: ask the pages, {pipeline}", asking(manual, chosen, 100, pipeline=pipeline))
-                report(f"{language}: ask the facts, {pipeline}", [partial(chat.ask, q, pipeline) for q in questions])
+                of_facts = [partial(chat.ask, question, pipeline) for question in questions]
+                for what, asked in (("pages", asking(manual, chosen, 100, pipeline=pipeline)), ("facts", of_facts)):
+                    report_questions(f"{language}: ask the {what}, {pipeline}", engine, asked)
     report_memory()
 
 
@@ -150,7 +184,7 @@ def meanwhile(data: Path) -> None:
         memory.consolidate()
         questions = asking(memory, chosen, 40, asker="Anna")
         alone = np.median([list(map(timed, questions)) for _ in range(3)], axis=0)
-        print(f"ask alone: median {np.median(alone):.1f} ms")
+        print(f"ask alone: {times(alone)}")
 
         def beside(label: str, pause: float, work: Future) -> float:
             start, ratios = time.perf_counter(), []
@@ -158,9 +192,9 @@ def meanwhile(data: Path) -> None:
                 time.sleep(pause)
                 ratios.append(timed(question) / usual)
             work.result()
-            median, p95, most = np.percentile(ratios, [50, 95, 100])
+            mean, p95, most = np.mean(ratios), np.percentile(ratios, 95), max(ratios)
             label = f"ask {label}, {pause * 1000:.0f} ms apart"
-            print(f"{label:<62} median {median:.2f}x   p95 {p95:.2f}x   max {most:.1f}x   n={len(ratios)}", flush=True)
+            print(f"{label:<62} mean {mean:.2f}x   p95 {p95:.2f}x   max {most:.1f}x   n={len(ratios)}", flush=True)
             return time.perf_counter() - start
 
         for pause in (0, 0.05):
@@ -255,18 +289,18 @@ def command_line(data: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, ".env").write_text("KNOWQA_URL=sqlite:///knowqa.db")
 
-        def run(label: str, *arguments: str, times: int = 3) -> None:
+        def run(label: str, *arguments: str, repeats: int = 3) -> None:
             command = [sys.executable, "-m", "knowqa_engine", *arguments]
             report(
                 f"knowqa {label}",
-                [partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)] * times,
+                [partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)] * repeats,
             )
 
         run("--help", "--help")
         for language, (fact, about_fact) in SAMPLES.items():
             (chosen, text), memory = hundred_pages(data, language), ("--memory", language)
             Path(folder, "manual.txt").write_text(text, encoding="utf-8")
-            run(f"add, 100 pages, {language}", "add", "manual.txt", *memory, times=1)
+            run(f"add, 100 pages, {language}", "add", "manual.txt", *memory, repeats=1)
             with Engine.open(f"sqlite:///{folder}/knowqa.db") as engine:
                 load_models(engine, language)
                 engine.memory(language).consolidate()
@@ -289,6 +323,7 @@ PARTS = {
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(data: Path, parts: Sequence[str]) -> None:
     if len(parts) == 1:
+        print(processor())
         return PARTS[parts[0]](data)
     for part in parts or PARTS:  # a process each, so that each has its own peak of memory
         subprocess.run([sys.executable, "-m", "benchmarks.speed", "--data", data, part], check=True)

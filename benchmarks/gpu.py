@@ -1,4 +1,4 @@
-"""Checks that the CPU and the GPU give the same answers, and measures questions per second by batch size.
+"""Checks that the CPU and the GPU give the same answers, and measures questions per second by the number of askers.
 
 python -m benchmarks.gpu [--random-readers] [--device cpu]
 
@@ -28,7 +28,7 @@ from knowqa_engine import Answer
 from knowqa_engine.local.engine import LocalEngine
 from knowqa_engine.models.catalogue import JUDGE
 from knowqa_engine.models.cuda import CudaTransformer
-from knowqa_engine.models.loading import MAX_TOKENS, Transformer
+from knowqa_engine.models.loading import Transformer
 from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.settings import MULTILINGUAL, Settings
 
@@ -69,6 +69,8 @@ SHAPES = {
         position_buckets=256,
         pos_att_type=["p2c", "c2p"],
         share_att_key=True,
+        position_biased_input=False,
+        norm_rel_ebd="layer_norm",
     ),
     MULTILINGUAL: transformers.XLMRobertaConfig(
         vocab_size=250002, num_hidden_layers=12, max_position_embeddings=514, type_vocab_size=1, **_SMALL
@@ -116,16 +118,12 @@ class Recorder:
         self.transformer = transformer
         self.tokenizer = transformer.tokenizer
         self.inputs: dict[tuple[int, ...], Encoding] = {}
-        self.calls = 0
 
     def run(self, encoding: Encoding) -> np.ndarray:
-        self.inputs[tuple(encoding.ids)] = encoding
-        self.calls += 1
-        return self.transformer.run(encoding)
+        return self.run_all([encoding])[0]
 
     def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
         self.inputs |= {tuple(encoding.ids): encoding for encoding in encodings}
-        self.calls += len(encodings)
         return self.transformer.run_all(encodings)
 
 
@@ -141,7 +139,7 @@ class Side:
         def transformer(spec: ModelSpec) -> Recorder:
             if spec not in self.readers:
                 actual = stand_in(spec, scratch) if random_readers else spec
-                self.readers[spec] = Recorder(_batched_on_cpu(actual) if batched and device == "cpu" else load(actual))
+                self.readers[spec] = Recorder(CudaTransformer(actual, device) if batched else load(actual))
             return self.readers[spec]
 
         self.engine.models.transformer = transformer  # type: ignore[method-assign]
@@ -167,12 +165,6 @@ class Side:
                 return _repeat(lambda: self.documents.ask(next(questions)), started + seconds)
 
             return sum(pool.map(keep_asking, range(askers))) / (time.perf_counter() - started)
-
-
-def _batched_on_cpu(spec: ModelSpec) -> CudaTransformer:
-    transformer = CudaTransformer(spec, "cpu")
-    transformer.tokenizer.enable_truncation(MAX_TOKENS, stride=64)
-    return transformer
 
 
 def _repeat(work: Callable[[], object], until: float) -> int:
@@ -222,28 +214,19 @@ def agree(cpu: Side, gpu: Side, random_readers: bool) -> bool:
     return all(verdicts)
 
 
-def measure(cpu: Side, gpu: Side, sizes: Sequence[int], seconds: float) -> None:
-    reader = max(gpu.readers.items(), key=lambda item: (item[0].task == "spans", item[1].calls))[1]
-    transformer, windows = reader.transformer, itertools.cycle(list(reader.inputs.values()))
-    assert isinstance(transformer, CudaTransformer)
-    tokens = np.mean([len(ids) for ids in reader.inputs])
-    print(f"\n| batch size and askers | questions/s | reader alone, windows/s ({tokens:.0f} tokens) |\n|---|---|---|")
-    print(f"| CPU, 1 | {cpu.questions_per_second(1, seconds):.1f} | |")
-    for size in sizes:
-        for each in gpu.readers.values():
-            each.transformer.batcher.max_batch = size  # type: ignore[attr-defined]
-        started = time.perf_counter()
-        batches = _repeat(lambda n=size: transformer.run_batch([*itertools.islice(windows, n)]), started + seconds / 2)
-        alone = size * batches / (time.perf_counter() - started)
-        print(f"| {size} | {gpu.questions_per_second(size, seconds):.1f} | {alone:.0f} |", flush=True)
+def measure(cpu: Side, gpu: Side, askers: Sequence[int], seconds: float) -> None:
+    print("\n| askers | questions/s, CPU | second device |\n|---|---|---|")
+    for count in askers:
+        ours, theirs = (side.questions_per_second(count, seconds) for side in (cpu, gpu))
+        print(f"| {count} | {ours:.1f} | {theirs:.1f} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda", help="cpu tries this check without a GPU")
     parser.add_argument("--random-readers", action="store_true", help="for a machine that cannot reach the hub")
-    parser.add_argument("--batch-sizes", type=int, nargs="+", default=[1, 2, 4, 8, 16, 32])
-    parser.add_argument("--seconds", type=float, default=5, help="for each batch size")
+    parser.add_argument("--askers", type=int, nargs="+", default=[1, 4, 32])
+    parser.add_argument("--seconds", type=float, default=5, help="for each number of askers")
     options = parser.parse_args()
     if options.device == "cuda" and not torch.cuda.is_available():
         sys.exit("torch finds no GPU. Install a CUDA build, or try this check with --device cpu.")
@@ -256,7 +239,7 @@ def main() -> None:
         gpu = Side(options.device, Path(scratch), batched=True, random_readers=options.random_readers)
         with cpu.engine, gpu.engine:
             agreed = agree(cpu, gpu, options.random_readers)
-            measure(cpu, gpu, options.batch_sizes, options.seconds)
+            measure(cpu, gpu, options.askers, options.seconds)
     sys.exit(0 if agreed else 1)
 
 

@@ -10,6 +10,7 @@ Kind = Literal["identifier", "clause", "year", "number"]
 _CODE = re.compile(
     r"(?<![^\W_])(?:(?:[A-ZА-ЯЁ]{1,6}|[^\W\d_]{1,2})-(?=\d))?(?=[^\W_]*\d)[^\W_]+(?:[.,:/-](?=\d)[^\W_]+)*"
 )
+_FROM_A_DIGIT = re.compile(r"\d\S*")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 _DECADE = re.compile(r"\d+0s")  # any of its years will do
 _CLAUSE = re.compile(r"\d+(?:\.\d+)+")
@@ -19,7 +20,12 @@ _LOOK_ALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
 
 def codes(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     """Each in the form in which it is compared, so that ab1002 is AB-1002, and where it stands."""
-    return ((plain(found[0]), found) for found in _CODE.finditer(text) if not _DECADE.fullmatch(found[0]))
+    end = 0
+    for digits in _FROM_A_DIGIT.finditer(text):  # `_CODE` is slow to pass over words
+        start, end = max(end, text.rfind(" ", end, digits.start())), digits.end()
+        yield from (
+            (plain(each[0]), each) for each in _CODE.finditer(text, start, end) if not _DECADE.fullmatch(each[0])
+        )
 
 
 def plain(code: str) -> str:

@@ -32,8 +32,8 @@ BATCH_CHARS = 20_000
 # Further down a table, rows are alike in meaning and are told apart by their words. Vectors would only take room,
 # and so would triplets, which a row gives at once.
 ENCODED_ROWS = 2000
-_ENCODED_TOGETHER = 16  # pieces
-_QUIET_SECONDS = 1.0
+_ENCODED_TOGETHER = 8  # pieces, on a processor
+_QUIET_SECONDS = 0.2
 
 
 class Consolidation:
@@ -148,6 +148,7 @@ class Consolidation:
                 give_way()
                 # Several take every core. One takes only this thread, which can give way.
                 count = _ENCODED_TOGETHER if quiet_for(_QUIET_SECONDS) else 1
+                count = len(alike) if self._models.device == "cuda" else count  # a GPU takes as long for one
                 some, alike = alike[:count], alike[count:]
                 for piece, vector in zip(some, Encoder(self._models, language).pieces(some), strict=True):
                     contents[piece.episode.id] += vector.tobytes()

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
-MAX_BATCH = 32
+MAX_BATCH = 128  # a question brings about ten texts to its reranker
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,15 +16,19 @@ class Batcher(Generic[Item, Result]):
     """A batch is whatever arrived while the one before it ran, so a lone call waits for nothing."""
 
     def __init__(self, run: Callable[[Sequence[Item]], Sequence[Result]], max_batch: int = MAX_BATCH) -> None:
-        self.max_batch = max_batch
+        self._max_batch = max_batch
         self._run = run
         self._waiting: SimpleQueue[tuple[Item, Future[Result]]] = SimpleQueue()
+        self._arriving = threading.Lock()
         threading.Thread(target=self._work, name="knowqa-batches", daemon=True).start()
 
-    def submit(self, item: Item) -> Future[Result]:
-        future: Future[Result] = Future()
-        self._waiting.put((item, future))
-        return future
+    def submit(self, *items: Item) -> list[Future[Result]]:
+        """They arrive together, so the first does not run alone."""
+        futures = [Future[Result]() for _ in items]
+        with self._arriving:
+            for call in zip(items, futures, strict=True):
+                self._waiting.put(call)
+        return futures
 
     def _work(self) -> None:
         while True:
@@ -32,8 +36,9 @@ class Batcher(Generic[Item, Result]):
 
     def _take(self) -> list[tuple[Item, Future[Result]]]:
         batch = [self._waiting.get()]
-        while len(batch) < self.max_batch and not self._waiting.empty():
-            batch.append(self._waiting.get())
+        with self._arriving:
+            while len(batch) < self._max_batch and not self._waiting.empty():
+                batch.append(self._waiting.get())
         return batch
 
     def _finish(self, batch: list[tuple[Item, Future[Result]]]) -> None:

@@ -23,13 +23,13 @@ class CudaTransformer:
         self._device = device
         self._network = Network(spec).to(device, torch.float32 if device == "cpu" else torch.float16)
         self.tokenizer = shared(trimmed(load_tokenizer(spec)))
-        self.batcher = Batcher(self.run_batch)
+        self._batcher = Batcher(self.run_batch)
 
     def run(self, encoding: Encoding) -> np.ndarray:
-        return self.batcher.submit(encoding).result()
+        return self.run_all([encoding])[0]
 
     def run_all(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:
-        return [future.result() for future in [self.batcher.submit(encoding) for encoding in encodings]]
+        return [future.result() for future in self._batcher.submit(*encodings)]
 
     @torch.inference_mode()
     def run_batch(self, encodings: Sequence[Encoding]) -> list[np.ndarray]:

@@ -1,7 +1,7 @@
 """An incremental BM25 index in memory, on Tantivy."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, cast
 
 import tantivy
@@ -39,7 +39,7 @@ class Bm25:
             document = tantivy.Document()
             document.add_integer("episode", episode)
             document.add_integer("part", part)
-            document.add_text("terms", " ".join(map(_code, terms)))
+            document.add_text("terms", " ".join(_codes(terms)))
             document.add_text("any", "part")
             writer.add_document(document)
         writer.commit()
@@ -53,7 +53,7 @@ class Bm25:
         total = self._searcher.doc_freq("any", "part")
         clauses = []
         for term, weight in weights.items():
-            boost = weight / idf(self._searcher.doc_freq("terms", _code(term)), total)
+            boost = weight / idf(self._searcher.doc_freq("terms", next(_codes([term]))), total)
             clauses.append((tantivy.Occur.Should, tantivy.Query.boost_query(_term(term), boost)))
         hits = self._searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
         return dict(zip(self._parts(hits), (score for score, _ in hits), strict=True))
@@ -69,10 +69,10 @@ class Bm25:
         return cast("list[tuple[int, int]]", list(zip(episodes, parts, strict=True)))
 
 
-def _code(term: str) -> str:
+def _codes(terms: Iterable[str]) -> Iterator[str]:
     """Tantivy keeps deleted terms until it merges, so it gets only their hashes, which each process salts anew."""
-    return hex(hash(term))
+    return map(hex, map(hash, terms))
 
 
 def _term(term: str) -> tantivy.Query:
-    return tantivy.Query.term_query(_SCHEMA, "terms", _code(term), index_option="freq")
+    return tantivy.Query.term_query(_SCHEMA, "terms", next(_codes([term])), index_option="freq")

@@ -10,11 +10,10 @@ _GRAM, _CODE = "~", "#"
 
 def search_terms(text: str, with_grams: bool) -> list[str]:
     found = terms(text) + [_CODE + code for code, _ in codes(text) if not code.isdigit()]
-    for word in words(text) if with_grams else ():
-        if word.isalpha() and word not in STOP_WORDS:
-            marked = f"<{word}>"
-            found += [_GRAM + marked[start : start + GRAM_LETTERS] for start in range(len(marked) - GRAM_LETTERS + 1)]
-    return found
+    marked = (f"<{word}>" for word in (words(text) if with_grams else ()) if word.isalpha() and word not in STOP_WORDS)
+    return found + [
+        _GRAM + word[at : at + GRAM_LETTERS] for word in marked for at in range(len(word) - GRAM_LETTERS + 1)
+    ]
 
 
 def is_gram(term: str) -> bool:

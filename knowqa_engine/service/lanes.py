@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from knowqa_engine.errors import EngineUnavailable
-from knowqa_engine.models.batching import MAX_BATCH
 from knowqa_engine.service.failures import Refused
 from knowqa_engine.service.protocol import LONG_OPERATIONS
 from knowqa_engine.service.settings import ServiceSettings
 
 RETRY_AFTER_SECONDS = 1
 MAX_OTHER_CALLS = 256
+GPU_ASKERS = 32
 ARRIVALS = 8  # files on their way, for each place of an upload: slow senders must not keep others out
 
 Result = TypeVar("Result")
@@ -63,7 +63,7 @@ class Lanes:
     def __init__(self, settings: ServiceSettings, device: str) -> None:
         cores = max(2, os.cpu_count() or 1)
         # A GPU batch fills only if that many questions are under way at once.
-        self.questions = Lane("questions", MAX_BATCH if device == "cuda" else cores, settings.max_questions)
+        self.questions = Lane("questions", GPU_ASKERS if device == "cuda" else cores, settings.max_questions)
         self.uploads = Lane("uploads", min(cores, 4), settings.max_uploads)
         self.arrivals = Places("uploads", ARRIVALS * settings.max_uploads)
         self.calls = Lane("calls", 8, MAX_OTHER_CALLS)

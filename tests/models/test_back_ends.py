@@ -1,4 +1,4 @@
-"""The converted int8 models against the torch models that they were made from."""
+"""The int8 graphs, and the padded batches of the GPU's code, against a torch model that is given one text."""
 
 import numpy as np
 import pytest
@@ -8,6 +8,7 @@ import transformers
 from knowqa_engine.models import bert_graph
 from knowqa_engine.models.catalogue import specs
 from knowqa_engine.models.cpu import CpuTransformer
+from knowqa_engine.models.cuda import CudaTransformer
 from knowqa_engine.models.export import export
 from knowqa_engine.models.fetching import converted
 from knowqa_engine.models.loading import MAX_TOKENS
@@ -42,6 +43,7 @@ FAMILIES = {
         "norm_rel_ebd": "layer_norm",
     },
 }
+OUTPUTS = [("spans", False), ("spans", True), ("relevance", False), ("meaning", False)]
 HEADS = {
     "spans": transformers.AutoModelForQuestionAnswering,
     "relevance": transformers.AutoModelForSequenceClassification,
@@ -77,18 +79,28 @@ def error(transformer, network, encodings):
 def error_of_small_model(spec, cache_dir):
     (folder := converted(spec, cache_dir)).mkdir(parents=True)
     export(spec, folder)
-    transformer, rng = CpuTransformer(spec, cache_dir, 1), np.random.default_rng(0)
+    return error_on_letters(CpuTransformer(spec, cache_dir, 1), spec)
+
+
+def error_on_letters(transformer, spec):
+    rng = np.random.default_rng(0)
     texts = [" ".join(rng.choice(WORDS[5:], size)) for size in (0, 1, 9, 70, MAX_TOKENS)]
     return error(transformer, Network(spec), [transformer.tokenizer.encode("a b", text) for text in texts])
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize(
-    ("task", "first"), [("spans", False), ("spans", True), ("relevance", False), ("meaning", False)]
-)
+@pytest.mark.parametrize(("task", "first"), OUTPUTS)
 def test_a_written_graph_computes_what_its_model_does(family, task, first, tmp_path):
     assert bert_graph.can_write(small_model(tmp_path / "model", family, task, **FAMILIES[family]))
     assert error_of_small_model(ModelSpec(str(tmp_path / "model"), task, first_token_only=first), tmp_path) < ROUNDING
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize(("task", "first"), OUTPUTS)
+def test_padding_in_a_batch_changes_no_output(family, task, first, tmp_path):
+    small_model(tmp_path, family, task, **FAMILIES[family])
+    spec = ModelSpec(str(tmp_path), task, first_token_only=first)
+    assert error_on_letters(CudaTransformer(spec, "cpu"), spec) < 1e-4
 
 
 def test_a_model_of_another_family_is_traced(tmp_path):

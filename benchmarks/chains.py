@@ -28,6 +28,7 @@ from knowqa_engine.local import asking
 CASES = Path(__file__).parent / "cases" / "chains.toml"
 
 _NETWORK = {"knowqa_engine.knowledgebot.answerer.propose": (None, {}), "knowqa_engine.local.answering.chosen": []}
+_TOLD = {"knowqa_engine.local.memory.LocalMemory.tell": None}  # a later system finds the memories filled
 _LINKS = {"knowqa_engine.local.chains.links": []}
 SYSTEMS = {"whole": {}, "without the network": _NETWORK, "without Knowledgebot": _NETWORK | _LINKS}
 
@@ -86,7 +87,7 @@ def _counting(silenced: Mapping[str, object]) -> Iterator[Counter[str]]:
     with ExitStack() as stack:
         stack.enter_context(patch.object(asking, "ask", counted))
         for name, nothing in silenced.items():
-            stack.enter_context(patch(name, lambda *_, nothing=nothing: nothing))
+            stack.enter_context(patch(name, lambda *_, nothing=nothing, **__: nothing))
         yield answerers
 
 
@@ -94,20 +95,25 @@ def _counting(silenced: Mapping[str, object]) -> Iterator[Counter[str]]:
 @every_option
 @click.option("--data", type=click.Path(exists=True, path_type=Path), help="The public data, for FairytaleQA.")
 @click.option("--scorer", type=click.Path(exists=True), help="The score.py that comes with the data, for SETS.")
+@click.option("--system", "systems", type=click.Choice(list(SYSTEMS)), multiple=True, default=list(SYSTEMS))
+@click.option("--chains/--no-chains", default=True)
 @click.argument("sets", nargs=-1, type=click.Path(exists=True, path_type=Path))
-def ablation(every: int, data: Path | None, scorer: str | None, sets: Sequence[Path]) -> None:
+def ablation(
+    every: int, data: Path | None, scorer: str | None, systems: Sequence[str], chains: bool, sets: Sequence[Path]
+) -> None:
     if sets and not scorer:
         raise click.UsageError("SETS need --scorer.")
-    measures: dict[str, Callable[[Engine], object]] = {"chains": score}
+    measures: dict[str, Callable[[Engine], object]] = {"chains": score} if chains else {}
     if data:
         measures["FairytaleQA"] = partial(fairytales.of_engine, data=data, every=every)
     measures |= {each.stem: partial(runpy.run_path(scorer)["score"], path=each, every=every) for each in sets}
     for name, measure in measures.items():
-        for system, silenced in SYSTEMS.items():
-            with scratch_engine() as engine, _counting(silenced) as answerers:
-                figures = measure(engine)
-            shares = ", ".join(f"{each} {count / answerers.total():.0%}" for each, count in answerers.most_common())
-            print(f"{name}, {system}: {figures}; answers by {shares}", flush=True)
+        with scratch_engine() as engine:
+            for number, system in enumerate(systems):
+                with _counting(SYSTEMS[system] | (_TOLD if number else {})) as answerers:
+                    figures = measure(engine)
+                shares = ", ".join(f"{each} {count / answerers.total():.0%}" for each, count in answerers.most_common())
+                print(f"{name}, {system}: {figures}; answers by {shares}", flush=True)
 
 
 @main.command()

@@ -49,6 +49,11 @@ class Said:
         return russian if self.tree.sentence.language == "ru" else english
 
     @cached_property
+    def asked_elsewhere(self) -> Set[str]:
+        """The question's terms that the sentence lacks, so that a pronoun may stand for them."""
+        return self.asked - {term for word in self.tree.words for term in word_terms(word)}
+
+    @cached_property
     def own_words(self) -> list[Word]:
         """Without a quotation, or what follows "Tom said:"."""
         quoted = [found.span() for found in _QUOTED.finditer(self.episode.text)]
@@ -138,7 +143,7 @@ def _topic(word: Word, pronoun: Pronoun, said: Said, mentions: Sequence[_Mention
         return None
     if pronoun.person and not (topic.defined or topic.noun.upos == "PROPN" or _is_a_person(topic)):
         return None
-    if topic.terms & said.asked or (topic.defined and topic.said is before):
+    if topic.terms & said.asked_elsewhere or (topic.defined and topic.said is before):
         return topic
     is_other_asked = any(each.referent and each.referent.terms & said.asked for each in last)
     has_an_object = any(each.role == "object" and _is_main(before.tree.words[each.word.head], before) for each in last)
@@ -190,11 +195,10 @@ class _Choice:
             return False
         if any(each.is_adrift for each in self.rivals):
             return False
-        said = self.use.said
-        asked = said.asked - {term for word in said.tree.words for term in word_terms(word)}
+        asked = self.use.said.asked_elsewhere
         if not self.referent.terms & asked:
             return not self.rivals and self._is_plain
-        asked -= {term for each in (self.referent, *self.earlier.values()) if each for term in each.terms}
+        asked = asked - {term for each in (self.referent, *self.earlier.values()) if each for term in each.terms}
         if not self._goes_on and (len(self.rivals) > _MOST_RIVALS or any(map(self._is_inside, self.rivals))):
             return False
         return not any(

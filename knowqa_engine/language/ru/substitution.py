@@ -30,6 +30,9 @@ def is_possessive(pronoun: Word, tree: Tree) -> bool:
 def fit(phrase: Draft, noun: Word, pronoun: Word, tree: Tree) -> None:
     """Declines the noun, its conjuncts and what agrees with them."""
     case, source = _case(pronoun, tree), phrase.tree
+    governor = tree.parent(pronoun) or pronoun
+    if case == "Acc" and not _preposition(pronoun, tree) and not inflection.is_transitive(governor.form):
+        raise CannotReword  # «во главе их были…»
     first = phrase.words[0]
     is_before_a_name = any(word.form.istitle() for word in phrase.words[1:2])
     if first.upos != "PROPN" and inflection.is_common(first.form, is_before_a_name):

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -88,9 +89,10 @@ def _batches(sentences: Sequence[Sequence[tuple[str, str]]]) -> Iterator[Sequenc
             first = end
 
 
-def _converted(checkpoints: Path, cached: Path) -> Mapping[str, bytes]:
+def _converted(checkpoints: Path, cached: Path) -> Mapping[str, Any]:
+    """Each file's bytes, or a network's path: ONNX Runtime would keep a copy of its bytes."""
     if cached.is_dir():
-        return {path.name: path.read_bytes() for path in cached.iterdir()}
+        return {path.name: path if path.suffix == ".onnx" else path.read_bytes() for path in cached.iterdir()}
     from knowqa_engine.language.compact.export import export
 
     files = export(checkpoints)

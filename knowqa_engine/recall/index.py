@@ -58,7 +58,8 @@ class TextIndex:
     @property
     def bytes(self) -> int:
         """An estimate of the memory that it takes."""
-        parts = self.vocabulary, *list(self._meanings.values()), *list(self.glossaries.values())
+        parts: list[Vocabulary | Nearest | Glossary] = [self.vocabulary, *self._meanings.values()]
+        parts += self.glossaries.values()
         return self._bytes + 3 * self._frequency.bytes + sum(each.bytes for each in parts)  # Tantivy lists terms too
 
     def frequency(self, term: str) -> int:

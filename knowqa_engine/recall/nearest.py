@@ -47,7 +47,7 @@ class Nearest:
             self._numbers[(place - 1) * width : place * width] = self._numbers[-width:]
             del self._numbers[-width:]
             for column in (self._scales, self._episodes, self._parts):
-                column[place - 1] = column[-1]  # type: ignore[call-overload]
+                column[place - 1] = column[-1]  # type: ignore[assignment]
                 column.pop()
 
     def search(self, vector: np.ndarray, limit: int) -> list[Key]:

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from dataclasses import fields
+from itertools import groupby
 from operator import attrgetter
 
 from knowqa_engine.documents import formats
@@ -13,6 +14,7 @@ from knowqa_engine.documents.passage import Place
 _MAX_CPU_SECONDS = 1800  # ends a hung reader whose parent was killed
 _BATCH = 1000  # passages in a reply; the parent's other threads wait while it parses one
 _PLACE = attrgetter(*(each.name for each in fields(Place)))
+_BESIDE_THE_TEXT = attrgetter("place", "page_breaks", "kind", "cues")  # neighbours often share it
 
 
 def main(suffix: str) -> None:
@@ -34,10 +36,8 @@ def main(suffix: str) -> None:
         send("refusal", reason(error))
     else:
         for start in range(0, len(contents.passages), _BATCH):
-            batch = contents.passages[start : start + _BATCH]
-            send(
-                "passages", [(each.text, _PLACE(each.place), each.page_breaks, each.kind, each.cues) for each in batch]
-            )
+            runs = groupby(contents.passages[start : start + _BATCH], _BESIDE_THE_TEXT)
+            send("passages", [([each.text for each in run], _PLACE(place), *rest) for (place, *rest), run in runs])
         send("end", contents.pages, contents.warnings)
     replies.flush()
 

@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from functools import cache
 from queue import Empty, SimpleQueue
 from threading import Thread
 
@@ -70,12 +69,10 @@ def _receive(replies: SimpleQueue[bytes], progress: Progress | None) -> Contents
         match json.loads(line):
             case ["progress", done, total] if progress:
                 progress(done, total)
-            case ["passages", batch]:
-                place = cache(Place)  # neighbours mostly share one
-                passages += (
-                    Passage(text, place(*at), tuple(page_breaks), kind, tuple(map(tuple, cues)))
-                    for text, at, page_breaks, kind, cues in batch
-                )
+            case ["passages", runs]:
+                for texts, at, page_breaks, kind, cues in runs:
+                    rest = Place(*at), tuple(page_breaks), kind, tuple(map(tuple, cues))
+                    passages += [Passage(text, *rest) for text in texts]
             case ["refusal", reason]:
                 raise Refusal(reason)
             case ["end", pages, warnings]:

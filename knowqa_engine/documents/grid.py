@@ -22,6 +22,13 @@ class Span(NamedTuple):
     y: float
     size: float
     bold: bool
+    bold_words: frozenset[float] = frozenset()  # by their left edges, if not all are: a form has bold labels
+
+    def line(self) -> Line | None:
+        return line_of(self.words, self.y, self.size, self.bold)
+
+    def only(self, words: list[Word]) -> "Span":
+        return self._replace(words=words, bold=self.bold or all(word[1] in self.bold_words for word in words))
 
 
 class Rule(NamedTuple):
@@ -49,7 +56,7 @@ def ruled_lines(spans: list[Span], rules: list[Rule]) -> list[Line]:
     upright = _edges([_Edge(rule.left, rule.top, rule.bottom) for rule in rules if not rule.is_level])
     level = _edges([_Edge(rule.top, rule.left, rule.right) for rule in rules if rule.is_level]) if upright else []
     if len(level) < 3 or len(upright) + len(level) > _MAX_RULES:
-        return [line for span in spans if (line := line_of(*span))]
+        return [line for span in spans if (line := span.line())]
     upright = _edges([*upright, *_edges(list(_open_sides(upright, level)), _ROW_HEIGHT)])
     parts = [list(_in_cells(span, upright, level)) for span in spans]
     contents: dict[_Cell, list[Span]] = defaultdict(list)
@@ -60,7 +67,7 @@ def ruled_lines(spans: list[Span], rules: list[Rule]) -> list[Line]:
     page: list[Line] = []
     for span, found in zip(spans, parts, strict=True):
         if free := [word for cell, part in found if cell not in rows for word in part.words]:
-            page += filter(None, [line_of(free, *span[1:])])
+            page += filter(None, [span.only(free).line()])
         for pending in (rows[cell] for cell, _ in found if cell in rows):
             page += pending
             pending.clear()
@@ -91,8 +98,10 @@ def _open_sides(upright: list[_Edge], level: list[_Edge]) -> Iterator[_Edge]:
             if edge.start < wall.at < edge.end and wall.start - _NEAR < edge.at < wall.end + _NEAR
         ]
         if len(crossing) > 1:
-            yield wall._replace(at=min(edge.start for edge in crossing))
-            yield wall._replace(at=max(edge.end for edge in crossing))
+            for at in min(edge.start for edge in crossing), max(edge.end for edge in crossing):
+                beside = (each for each in upright if abs(each.at - at) < _NEAR)
+                if not any(each.start < wall.start + _NEAR and each.end > wall.end - _NEAR for each in beside):
+                    yield wall._replace(at=at)
 
 
 def _in_cells(span: Span, upright: list[_Edge], level: list[_Edge]) -> Iterator[tuple[_Cell | None, Span]]:
@@ -122,7 +131,7 @@ def _in_cells(span: Span, upright: list[_Edge], level: list[_Edge]) -> Iterator[
                 and all(wall.start < top.at + _NEAR and wall.end > bottom.at - _NEAR for wall in (left, right))
             ):
                 cell = left, top, right, bottom
-        yield cell, span._replace(words=list(words))
+        yield cell, span.only(list(words))
 
 
 def _tables(cells: list[_Cell]) -> list[list[_Cell]]:
@@ -142,7 +151,7 @@ def _tables(cells: list[_Cell]) -> list[list[_Cell]]:
 def _rows(table: list[_Cell], contents: dict[_Cell, list[Span]]) -> list[Line]:
     """No rows if it is a frame around text, or if its rules do not part its records."""
     xs, ys = (sorted({cell[side + far].at for cell in table for far in (0, 2)}) for side in (0, 1))
-    lines = {cell: [line for span in contents[cell] if (line := line_of(*span))] for cell in table}
+    lines = {cell: [line for span in contents[cell] if (line := span.line())] for cell in table}
     crowded = sum(
         sum(is_value(line.text) for line in found) > 1 or any(len(line.cells) > 2 for line in found)
         for found in lines.values()

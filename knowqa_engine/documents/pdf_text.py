@@ -132,6 +132,9 @@ class _Text:
             if (final := words[-1])[0][-1] in _BREAK_HYPHENS:
                 words[-1] = final[0][:-1] + "-", final[1], final[2]
             span = Span(words, y, size, all(bold))
+            if self.rules and bold[0] and not span.bold:
+                lefts = (word[1] for word, (start, _) in zip(words, offsets, strict=True) if self._style(start)[1])
+                span = span._replace(bold_words=frozenset(lefts))
             strokes = self._strokes(span) if turn == self.turn else []
             usual, near = floors[len(floors) // 2][0], _RAISE * size
             are_plain = [

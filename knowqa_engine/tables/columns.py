@@ -137,8 +137,8 @@ class Column:
         return {subject for sense in telling for subject in sense.names}
 
 
-def column_of(header: str, codes: np.ndarray, cells: Sequence[str], is_russian: bool, is_first: bool) -> Column:
-    """`cells` are the different ones, after the empty one."""
+def column_of(header: str, codes: np.ndarray, cells: Sequence[str], has_commas: bool, is_first: bool) -> Column:
+    """`cells` are the different ones, after the empty one. With `has_commas`, 1,234 is a decimal."""
     sample = cells[1 :: len(cells) // SAMPLE + 1]
     everything = "\n".join(cells)
     column = Column(
@@ -147,7 +147,7 @@ def column_of(header: str, codes: np.ndarray, cells: Sequence[str], is_russian: 
         np.full(len(cells), np.nan),
         sample,
         is_first=is_first,
-        has_decimal_comma=is_russian or bool(_DECIMAL_COMMA.search(everything)),
+        has_decimal_comma=has_commas or bool(_DECIMAL_COMMA.search(everything)),
         is_month_first=bool(_MONTH_FIRST.search(everything)),
     )
     telling = [cell for cell in map(values.bare, sample) if cell not in values.BLANKS]

@@ -22,6 +22,7 @@ from knowqa_engine.tables.subjects import ROW_SUBJECTS
 
 Header = tuple[str, int]  # and how many cells of the row had it before: some have none, and some come twice
 
+_TYPED = (".csv", ".tsv", ".txt")  # in an archive, a file's name stands for the sheet
 _NAMING_KINDS = {"text": 0.0, "code": -0.45, "date": -0.4}
 
 
@@ -33,10 +34,10 @@ class Table:
         different, codes = self._read()
         self._headers = list(different)
         cells = [["", *each] for each in different.values()]
+        # A workbook's numbers are read out with English marks, whatever its language.
+        has_commas = self.language == "ru" and (episodes[0].passage.place.sheet or ".csv").lower().endswith(_TYPED)
         self.columns = [
-            column_of(
-                header, np.frombuffer(codes[header, repeat], np.uintc), each, self.language == "ru", each is cells[0]
-            )
+            column_of(header, np.frombuffer(codes[header, repeat], np.uintc), each, has_commas, each is cells[0])
             for (header, repeat), each in zip(different, cells, strict=True)
         ]
         self.is_total = self._totals(cells)

@@ -155,6 +155,22 @@ def test_a_header_centred_over_its_columns(style):
     ]
 
 
+def test_a_ruled_form_with_bold_labels_ends_at_a_line_of_text():
+    labels = [("FONTNAME", (at, 0), (at, -1), "Helvetica-Bold") for at in (0, 2)]
+    form = [["Vessel", "Gull", "Berth", "Quay"], ["Skipper", "Ola", "Hull", "Steel"]]
+    fees = [["Item", "Day", "Week", "Month"], ["Power", "2", "9", "30"]]
+    story = [
+        platypus.Table(form, 80, style=[GRID, *labels]),
+        platypus.Paragraph("Fees are paid in advance.", ParagraphStyle("plain")),
+        platypus.Table(fees, 80, style=[GRID]),
+    ]
+    assert texts_here(saved(lambda buffer: platypus.SimpleDocTemplate(buffer, leftMargin=140).build(story))) == [
+        "Vessel: Gull\nBerth: Quay\nSkipper: Ola\nHull: Steel",
+        "Fees are paid in advance.",
+        "Item: Power\nDay: 2\nWeek: 9\nMonth: 30",
+    ]
+
+
 def test_underlines_and_white_on_colour_are_read_but_invisible_text_is_not():
     canvas = Canvas(buffer := BytesIO())
     canvas.drawString(72, 700, "Underlined words stay.")

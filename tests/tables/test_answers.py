@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from tests.documents.writers import saved, workbook
+
 STOCK = """Code,Product,Shelf,Supplier,Price,In stock,Delivered
 TL-10,Claw hammer,A1,Forge Ltd,£12.50,14,03.04.2026
 TL-12,Rubber mallet,A2,Forge Ltd,£8.00,0,17.02.2026
@@ -126,6 +128,16 @@ def test_a_sum_cites_its_rows_and_goes_with_its_table(memory):
     assert [(each.place.row, each.highlighted().quote) for each in answer.citations] == [(2, "14"), (3, "0")]
     memory.remove(added.id)
     assert memory.ask("What is the total stock from Forge Ltd?").text is None
+
+
+def test_a_russian_workbook_groups_thousands_with_commas(memory):
+    book = workbook(
+        Счета=[["Клиент", "Город", "Сумма"], ["Ким", "Тула", 2500], ["Лосев", "Тула", 900], ["Юдин", "Омск", 70]]
+    )
+    for cell in book.active["C"]:
+        cell.number_format = "#,##0"
+    memory.add_bytes(saved(book.save), "счета.xlsx")
+    assert memory.ask("какая общая сумма по городу Тула?").text.startswith("3,400 (")
 
 
 def test_different_currencies_are_not_added(memory):

@@ -81,7 +81,9 @@ def is_spread(search: Search) -> bool:
         if found := {root for root in roots if root in text}:
             most = max(most, len(found))
             # A pronoun's name is in the sentence before.
-            earlier = _CAPITALISED.findall(before.text)[:1] if before and before.piece is record.piece else []
+            earlier: list[str] = (
+                _CAPITALISED.findall(before.text)[:1] if before and before.piece is record.piece else []
+            )
             for name in _roots(map(fold, _CAPITALISED.findall(record.text) + earlier)) - own:
                 by_name[name] |= found
         before = record

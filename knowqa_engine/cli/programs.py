@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -52,15 +53,22 @@ def fetch(language: str | None) -> None:
 @click.argument("parts", nargs=-1, type=click.Choice(TRAINED_PARTS))
 @click.option("--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="[default: the shipped weights' folder]")
-def train(parts: tuple[str, ...], data: Path, out: Path | None) -> None:
+@click.option("--quick", is_flag=True, help="Try every step on a little data. The weights are kept only with --out.")
+def train(parts: tuple[str, ...], data: Path, out: Path | None, quick: bool) -> None:
     """Rebuild the shipped weights (all parts, unless some are named) from a folder of public data."""
     from knowqa_engine.models.calibration import ASSETS
+    from knowqa_engine.training.size import make_quick
 
-    for part in parts or TRAINED_PARTS:
-        try:
-            import_module(f"knowqa_engine.training.{part}").train(data, (out or ASSETS) / part)
-        except FileNotFoundError as error:
-            raise click.ClickException(f"Cannot train {part}: {error}. See docs/training.md for --data.") from error
+    with TemporaryDirectory() as scratch:
+        if quick:
+            make_quick()
+        folder = out or (Path(scratch) if quick else ASSETS)
+        for part in parts or TRAINED_PARTS:
+            click.echo(f"Training {part} into {folder / part}", err=True)
+            try:
+                import_module(f"knowqa_engine.training.{part}").train(data, folder / part)
+            except FileNotFoundError as error:
+                raise click.ClickException(f"Cannot train {part}: {error}. See docs/training.md for --data.") from error
 
 
 COMMANDS = [telegram, fetch, train]

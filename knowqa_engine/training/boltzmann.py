@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from knowqa_engine.knowledgebot.network.neuroknowledge import Neuroknowledge
+from knowqa_engine.training.size import sized
 
 STEPS = 300
 BATCH = 512
@@ -14,7 +15,7 @@ def pretrain(machine: Neuroknowledge, e_s: Tensor, e_r: Tensor, e_o: Tensor) -> 
     """The visible units are Gaussian. Each step redraws one of the three groups given the other two and h_n."""
     layers, data = (machine.w_sf, machine.w_rf, machine.w_of), (e_s, e_r, e_o)
     optimizer = torch.optim.AdamW(machine.parameters(), 3e-4, weight_decay=0.1)
-    for step in range(STEPS):
+    for step in range(sized(STEPS, 3)):
         rows, group = torch.randint(len(e_s), (BATCH,), device=e_s.device), step % 3
         real = [units[rows] for units in data]
         with torch.no_grad():

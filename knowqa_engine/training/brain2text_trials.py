@@ -21,6 +21,7 @@ from knowqa_engine.language.ud import Sentence
 from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.records import Episode
 from knowqa_engine.training import generated, squad
+from knowqa_engine.training.size import sized
 from knowqa_engine.training.squad import Paragraph, SquadQuestion
 
 Kind = Literal["answerable", "off_topic", "meaningless"]
@@ -69,9 +70,9 @@ def corpora(data: Path, rng: random.Random) -> Iterator[Corpus]:
     for name, count in ASKED.items():
         articles = squad.load(data / "qa" / f"train-{name}.json")
         paragraphs = [(each.title if len(articles) > 1 else "", p) for each in articles for p in each.paragraphs]
-        yield Corpus(name, paragraphs[:count], ())
+        yield Corpus(name, paragraphs[: sized(count, 16)], ())
     for name, (words, share) in GENERATED.items():
-        made = generated.paragraphs(data / "ud" / f"train-{name}.conllu", name[:2], words, rng)
+        made = generated.paragraphs(data / "ud" / f"train-{name}.conllu", name[:2], sized(words, 600), rng)
         made = [replace(p, questions=tuple(q for q in p.questions if rng.random() < share)) for p in made]
         nearby = (" ".join(p.text for p in made[max(i - 10, 0) : i + 10]) for i in range(len(made)))
         yield Corpus(

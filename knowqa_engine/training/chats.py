@@ -12,6 +12,7 @@ from knowqa_engine.language.detection import language_of
 from knowqa_engine.language.persons import person_named
 from knowqa_engine.language.terms import terms, words
 from knowqa_engine.training.labelled import FOLDER, VERDICTS, Labelled, Told, Trial
+from knowqa_engine.training.size import thinned
 
 SPEAKER, DAY = "*", "@"  # answers that are in no message's words
 KEPT_EVERY = {"chats": 4, "verdicts": 6}  # these train no reader or judge, so that the scorer can be fitted on them
@@ -34,14 +35,14 @@ def chats(kept: bool) -> list[Trial]:
         for number, block in enumerate(path.read_text(encoding="utf-8").split("=====MEMORY")[1:], 1)
         if (number % KEPT_EVERY["chats"] == 0) == kept
     ]
-    return [_chat(f"chats/{name}", block) for name, block in blocks]
+    return [_chat(f"chats/{name}", block) for name, block in thinned(blocks, 12)]
 
 
 def verdicts(language: str, kept: bool) -> list[Trial]:
     lines = (FOLDER / "verdicts" / f"{language}.txt").read_text(encoding="utf-8").splitlines()
     # Neighbouring lines are often minimal pairs, and stay together.
     chosen = (line for number, line in enumerate(lines) if (number // 10 % KEPT_EVERY["verdicts"] == 0) == kept)
-    return [_statement(f"verdicts/{language}", *line.split(" | ")) for line in chosen]
+    return [_statement(f"verdicts/{language}", *line.split(" | ")) for line in thinned(list(chosen), 20)]
 
 
 def on_topics(chat: Trial, others: Sequence[Trial], rng: random.Random) -> Iterator[Labelled]:

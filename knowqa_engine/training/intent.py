@@ -17,6 +17,7 @@ from knowqa_engine.language.intent_network import CLASSES, SHIPPED, IntentNetwor
 from knowqa_engine.training import treebank
 from knowqa_engine.training.intent_messages import LANGUAGES, Borrowed, Message, joined, retyped, written
 from knowqa_engine.training.intent_network import Network
+from knowqa_engine.training.size import sized, thinned
 
 SEED = 0
 FOLDS = 5
@@ -40,13 +41,13 @@ class Corpus:
 
     @classmethod
     def load(cls, data: Path) -> "Corpus":
-        trees = (tree for path in sorted(data.glob("ud/train-*.conllu")) for tree in treebank.read(path))
+        trees = (tree for path in sorted(data.glob("ud/train-*.conllu")) for tree in thinned(treebank.read(path), 50))
         return cls([Borrowed(data, each) for each in LANGUAGES], [_tagged(tree) for tree in trees if len(tree) <= 25])
 
 
 def train(data: Path, out: Path) -> None:
     torch.set_num_threads(1)
-    corpus, messages = Corpus.load(data), written()
+    corpus, messages = Corpus.load(data), thinned(written(), 300)
     random.Random(SEED).shuffle(messages)
     chances = held_out(messages, corpus)
     thresholds = min(
@@ -82,7 +83,7 @@ def fit(messages: Sequence[Message], corpus: Corpus) -> dict[str, np.ndarray]:
     torch.manual_seed(SEED)
     rng = random.Random(SEED)
     tags = {tag: at for at, tag in enumerate(sorted({tag for _, tags in corpus.sentences for tag in tags}))}
-    epochs = [_epoch(messages, corpus, rng) for _ in range(EPOCHS)]
+    epochs = [_epoch(messages, corpus, rng) for _ in range(sized(EPOCHS, 1))]
     seen = [words for epoch in epochs[:4] for words, _ in epoch] + [words for words, _ in corpus.sentences]
     network = Network((word for words in seen for word in words), len(tags))
     batches = [batch for epoch in epochs for batch in _batches(epoch, rng)]
@@ -103,8 +104,8 @@ def fit(messages: Sequence[Message], corpus: Corpus) -> dict[str, np.ndarray]:
 
 def _epoch(messages: Sequence[Message], corpus: Corpus, rng: random.Random) -> list[tuple[list[str], str]]:
     singles = [*messages, *(message for each in corpus.borrowed for message in each.sample(rng))]
-    chosen = singles + rng.sample(list(joined(messages, rng)), JOINED)
-    return [(words_of(text), intent) for text, intent in (retyped(each, rng) for each in chosen)]
+    chosen = singles + rng.sample(list(joined(messages, rng)), sized(JOINED, 20))
+    return [(words_of(text), intent) for text, intent in (retyped(each, rng) for each in thinned(chosen, 1400))]
 
 
 def _batches(epoch: list[tuple[list[str], str]], rng: random.Random) -> list[list[tuple[list[str], str]]]:

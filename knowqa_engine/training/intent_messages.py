@@ -12,6 +12,7 @@ from knowqa_engine.language.interrogatives import interrogatives
 from knowqa_engine.language.lemmas import fold
 from knowqa_engine.language.parser import Parser
 from knowqa_engine.training import labelled, pairs
+from knowqa_engine.training.size import sized, thinned
 from knowqa_engine.training.stories import freehand
 
 FOLDER = Path(__file__).parent / "intents"
@@ -46,7 +47,7 @@ class Borrowed:
         asked = [each.text for story in stories for each in story.questions]
         asked += [each.text for trial in trials for each in trial.questions]
         asked += [each for pair in passages for each in pair.questions]
-        self.questions, self.topics = _sifted([each for each in asked if language_of(each) == language])
+        self.questions, self.topics = _sifted(thinned([each for each in asked if language_of(each) == language], 500))
         self.facts = [each for story in stories for each in story.sentences if language_of(each) == language]
         self.passages = [pair.text.split(": ", 2)[-1] for pair in passages]
         self.frames = tomllib.loads((FOLDER / "frames.toml").read_text(encoding="utf-8"))[language]
@@ -58,7 +59,7 @@ class Borrowed:
             (self.facts, "statement", 1300),
             (self.passages, "statement", 150),
         ):
-            yield from (Message(text, intent) for text in rng.sample(texts, count))
+            yield from (Message(text, intent) for text in rng.sample(texts, sized(count, 5)))
         for intent in ("question", "statement"):
             for frame in rng.choices(self.frames[intent], k=700):
                 yield Message(_SLOT.sub(lambda slot: self._filler(slot[1], rng), frame), intent)

@@ -22,6 +22,7 @@ from knowqa_engine.settings import Settings
 from knowqa_engine.training import boltzmann, squad
 from knowqa_engine.training.batches import Batches, loss_and_right
 from knowqa_engine.training.examples import Example, examples
+from knowqa_engine.training.size import sized, thinned
 from knowqa_engine.training.stories import babi, everyday, freehand, real
 from knowqa_engine.training.stories.aspects import aspect_threads
 
@@ -48,14 +49,14 @@ log = logging.getLogger(__name__)
 
 
 def train(data: Path, out: Path, steps: int = 8800, batch_size: int = 64) -> None:
-    fit(*prepare(data), out, steps, batch_size)
+    fit(*prepare(data), out, sized(steps, 40), sized(batch_size, 8))
 
 
 def prepare(data: Path) -> tuple[list[Example], list[Example]]:
     """Examples to train on, and held-out ones. Parsing is most of the work, so each core takes a share."""
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(os.cpu_count(), spawn, torch.set_num_threads, (1,)) as pool:
-        parts = list(pool.map(partial(_work, data), JOBS))
+        parts = list(pool.map(partial(_work, data), thinned(JOBS, 20)))
     return [each for kept, _ in parts for each in kept], [each for _, held in parts for each in held]
 
 
@@ -74,7 +75,8 @@ def _work(data: Path, job: Job) -> tuple[list[Example], list[Example]]:
         stories = [freehand.retyped(story, number, rng) for story in freehand.load()[0]]
     else:
         only = aspect_threads if source == "aspects" else None
-        stories = [everyday.story(kind, rng, only) for _ in range(STORIES_A_JOB)]
+        stories = [everyday.story(kind, rng, only) for _ in range(sized(STORIES_A_JOB, 35))]
+    stories = stories[: sized(len(stories), 35)]
     parser, held = Models(Settings(device="cpu")).parser, int(len(stories) * HELD_OUT)
     return examples(stories[held:], parser) * (WRITTEN_REPEATS if source == "written" else 1), examples(
         stories[:held], parser

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from knowqa_engine.training.size import thinned
+
 FOLDER = Path(__file__).parent / "questions"
 VERDICTS = {"YES": "yes", "NO": "no"}
 
@@ -46,7 +48,7 @@ def load(data: Path, folder: str) -> list[Trial]:
     return [
         _trial(f"{folder}/{path.stem}", block, data)
         for path in sorted((FOLDER / folder).glob("*.txt"))
-        for block in path.read_text(encoding="utf-8").split("=====MEMORY")[1:]
+        for block in thinned(path.read_text(encoding="utf-8").split("=====MEMORY")[1:], 4)
     ]
 
 

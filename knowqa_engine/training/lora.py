@@ -1,6 +1,7 @@
 """Low-rank updates (LoRA) to a frozen encoder: adds them, trains them and writes them as an adapter."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,8 @@ import transformers
 from safetensors.torch import save_file
 from tokenizers import Encoding
 from tqdm import tqdm
+
+from knowqa_engine.training.size import sized
 
 RANK = 24
 SCALE = 2.0
@@ -68,7 +71,7 @@ def descend(
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: schedule(min(step / steps, 1)))
     mean_loss = None
-    for loss in (progress := tqdm(losses, total=round(steps), mininterval=10)):
+    for loss in (progress := tqdm(islice(losses, sized(None, 1)), total=round(steps), mininterval=10)):
         loss.backward()
         torch.nn.utils.clip_grad_norm_(learning.values(), 1.0)
         optimizer.step()

@@ -22,6 +22,7 @@ from knowqa_engine.language.lemmas import EnglishLemmatizer, RussianLemmatizer
 from knowqa_engine.language.vectors import WordVectors
 from knowqa_engine.training import treebank, treebank_words
 from knowqa_engine.training.parser_network import PAD, ROOT, Batch, Network
+from knowqa_engine.training.size import sized
 from knowqa_engine.training.treebank import Token, Tree
 from knowqa_engine.training.treebank_grammar import Grammar
 from knowqa_engine.training.treebank_noise import disguise
@@ -44,7 +45,7 @@ _SPELLING_WIDTHS = (4, 7, 11, 18)
 def train(data: Path, out: Path, seconds: float | None = None, device: str | None = None) -> None:
     """Writes a Stanza model folder to `out`. The two languages train at once, for `seconds` or the default."""
     device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-    seconds = seconds or (CPU_SECONDS if device == "cpu" else GPU_SECONDS)
+    seconds = seconds or sized(CPU_SECONDS if device == "cpu" else GPU_SECONDS, 5)
     (out / "en").mkdir(parents=True, exist_ok=True)
     lexicon = treebank.lexicon(treebank.read(data / "ud" / "train-en_ewt.conllu"))
     (out / "en" / "lemmas.json").write_text(json.dumps(lexicon, separators=(",", ":")), encoding="utf-8")
@@ -146,7 +147,7 @@ class _Batches(IterableDataset):
         self.char_ids = cache(self.vocab["char"].map)
         waiting: defaultdict[int, list[Tree]] = defaultdict(list)
         while True:
-            trees = [self.grammar.sentence(rng) for _ in range(_GENERATED[self.language])]
+            trees = [self.grammar.sentence(rng) for _ in range(sized(_GENERATED[self.language], 300))]
             for name, bank in self.banks:
                 repeats = _REPEATS.get(name, 1.0)
                 chosen = bank * int(repeats) + rng.sample(bank, int(len(bank) * (repeats % 1)))

@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from knowqa_engine.training import squad
+from knowqa_engine.training.size import sized, thinned
 from knowqa_engine.training.squad import Article
 
 # Every n-th article is kept from the Russian reader.
@@ -34,4 +35,6 @@ def english(data: Path, name: str, is_scored: bool) -> list[Article]:
 
 
 def _load(data: Path, name: str) -> list[Article]:
-    return squad.load(data / "qa" / f"{name}.json")
+    articles = squad.load(data / "qa" / f"{name}.json")
+    few = (replace(each, paragraphs=each.paragraphs[: max(48 // len(articles), 4)]) for each in thinned(articles, 24))
+    return sized(articles, list(few))

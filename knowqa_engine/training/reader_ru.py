@@ -16,6 +16,7 @@ from knowqa_engine.training.code_switching import Switcher
 from knowqa_engine.training.lora import rise_and_fall
 from knowqa_engine.training.reader_data import taught
 from knowqa_engine.training.reader_examples import LONG, Example, examples
+from knowqa_engine.training.size import thinned
 from knowqa_engine.training.student import Student
 
 SEED = 0
@@ -68,7 +69,7 @@ def hinted_pass(student: Student, data: Path, rng: random.Random) -> None:
     """The English reader learned from several times as many questions, and its marks pass some of that on."""
     teacher = Models(Settings()).transformer(reader_specs(Settings(), "en")[0])
     switcher = _switcher(data, rng)
-    english = [example for name in ENGLISH for example in examples(taught(data, name), rng, LONG)]
+    english = thinned([example for name in ENGLISH for example in examples(taught(data, name), rng, LONG)], 16)
     hinted = [replace(each, hints=read(teacher, each.question, each.text)) for each in tqdm(english, mininterval=10)]
     lessons = []
     for _ in range(HINTED_EPOCHS):
@@ -81,4 +82,4 @@ def hinted_pass(student: Student, data: Path, rng: random.Random) -> None:
 def _switcher(data: Path, rng: random.Random) -> Switcher:
     trees = [tree for path in sorted((data / "ud").glob("train-ru_*")) for tree in treebank.read(path)]
     sentences = [" ".join(token.form for token in tree) for tree in trees]
-    return Switcher([*sentences, *(article.text for article in taught(data, "train-tydi-ru"))], rng)
+    return Switcher([*thinned(sentences, 200), *(article.text for article in taught(data, "train-tydi-ru"))], rng)

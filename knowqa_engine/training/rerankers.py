@@ -15,6 +15,7 @@ from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.recall.encoders import Encoder
 from knowqa_engine.settings import RERANKERS, Settings
 from knowqa_engine.training import lora, pairs
+from knowqa_engine.training.size import thinned
 
 SEED = 0
 RANK = 16
@@ -35,7 +36,7 @@ def train(data: Path, out: Path, languages: Sequence[str] = tuple(RERANKERS)) ->
     for language in languages:
         torch.manual_seed(SEED)
         rng, name = random.Random(SEED), RERANKERS[language]
-        documents = pairs.documents(language, PASSES[language], rng, FOLDERS[language])
+        documents = thinned(pairs.documents(language, PASSES[language], rng, FOLDERS[language]), 1)
         lessons = [each for document in documents for each in _lessons(document, language, rng)]
         rng.shuffle(lessons)
         batches = [lessons[first : first + BATCH] for first in range(0, len(lessons), BATCH)]

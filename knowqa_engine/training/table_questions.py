@@ -21,6 +21,7 @@ from knowqa_engine.tables.queries import NONE, Operation, Query, Result, Selecti
 from knowqa_engine.tables.results import MAX_LISTED, amount
 from knowqa_engine.tables.table import Table
 from knowqa_engine.training.labelled import FOLDER, Labelled, Trial
+from knowqa_engine.training.size import thinned
 
 SEED = 0
 TODAY = date(2025, 3, 12)  # on which the chooser is asked
@@ -169,7 +170,7 @@ def load(*paths: Path) -> list[Sheet]:
 
 
 def sheets(kept: bool) -> list[Sheet]:
-    return [each for number, each in enumerate(load()) if (number % KEPT_EVERY == 2) == kept]
+    return thinned([each for number, each in enumerate(load()) if (number % KEPT_EVERY == 2) == kept], 4)
 
 
 def with_spoiled(written: Sequence[Sheet], rng: random.Random) -> Iterator[Sheet]:

@@ -27,6 +27,7 @@ from knowqa_engine.tables.table import Table
 from knowqa_engine.training import labelled, table_questions
 from knowqa_engine.training.labelled import Labelled, Trial
 from knowqa_engine.training.marking import is_right
+from knowqa_engine.training.size import sized, thinned
 from knowqa_engine.training.table_drills import as_form, drilled
 from knowqa_engine.training.table_questions import Sheet, episodes_of
 
@@ -61,7 +62,7 @@ def examples(data: Path, models: Models) -> Iterator[Example]:
     for sheet in sheets:
         yield from of_sheet(drilled(sheet, sheets, rng), models, MADE_WEIGHT)
         yield from of_trial(as_form(sheet, rng), models)
-    for trial in labelled.load(data, "small")[::2]:
+    for trial in thinned(labelled.load(data, "small")[::2], 3):
         yield from of_trial(trial, models)
 
 
@@ -101,7 +102,7 @@ def fit(examples: Sequence[Example], members: int = MEMBERS, epochs: int = EPOCH
     }
     weights = {name: torch.nn.Parameter(0.05 * torch.randn(members, *shape)) for name, shape in shapes.items()}
     optimizer = torch.optim.AdamW(weights.values(), weight_decay=DECAY)
-    orders = [rng.sample(examples, len(examples)) for _ in range(epochs)]
+    orders = [rng.sample(examples, len(examples)) for _ in range(sized(epochs, 2))]
     batches = [order[at : at + BATCH] for order in orders for at in range(0, len(order), BATCH)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 1e-2, total_steps=len(batches))
     for batch in batches:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knowqa_engine.language.lemmas import fold
+from knowqa_engine.training.size import thinned
 
 
 class Token(NamedTuple):
@@ -30,7 +31,7 @@ def read(path: Path) -> list[Tree]:
         tree = [Token(row[1], row[3], row[5], int(row[6]), row[7], row[2]) for row in rows if row[0].isdigit()]
         if tree:
             trees.append(tree)
-    return trees
+    return thinned(trees, 1500)
 
 
 def lexicon(trees: Iterable[Tree]) -> dict[str, str]:

@@ -16,6 +16,7 @@ from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.training import chats, generated, labelled, spoiling, squad
 from knowqa_engine.training.labelled import Labelled, Told, Trial
 from knowqa_engine.training.reader_data import english, held_out
+from knowqa_engine.training.size import sized, thinned
 from knowqa_engine.training.stories import babi, everyday, freehand
 from knowqa_engine.training.stories.story import Story, StoryQuestion
 
@@ -114,7 +115,7 @@ def on_supplied_answers(data: Path) -> Iterator[Trial]:
     """A question told with its answer: after a story, which it corrects, or before the story's last word on it."""
     rng, written = random.Random(SEED), _written()
     plain = [(story, each) for story in written for each in story.questions if each.outcome == "mention"]
-    for story, question in rng.sample(plain, SUPPLIED):
+    for story, question in rng.sample(plain, sized(SUPPLIED, 2)):
         other = rng.choice([each.answers[0] for told, each in plain if told.source == story.source])
         supplied, labelled = f"{question.text.rstrip('?')}? {other}", _of_story(question, story)
         facts = [*story.sentences, supplied] if (is_last := rng.random() < 0.7) else [supplied, *story.sentences]
@@ -167,7 +168,8 @@ def with_meaningless(trials: Iterable[Trial]) -> Iterator[Trial]:
 
 def _own_words(trial: Trial, rng: random.Random) -> Iterator[Labelled]:
     """Headings, which the first passage under each answers, and rare names, which any passage that has them does."""
-    passages = [each for name, text in trial.files.items() for each in read_file(text.encode(), name, None).passages]
+    files = thinned(list(trial.files.items()), 1)
+    passages = [each for name, text in files for each in read_file(text.encode(), name, None).passages]
     openings = defaultdict(list)
     for heading, under in groupby(passages, lambda each: each.place.heading):
         if heading and (first := next(under)).kind != "heading":
@@ -186,7 +188,7 @@ def _is_english(trial: Trial) -> bool:
 
 
 def _written() -> list[Story]:
-    return freehand.load()[1] + freehand.contrasts()[1]
+    return thinned(freehand.load()[1] + freehand.contrasts()[1], 60)
 
 
 def _babi(data: Path, task: int) -> list[Story]:

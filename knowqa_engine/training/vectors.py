@@ -15,6 +15,7 @@ from knowqa_engine.language.segment import sentence_spans
 from knowqa_engine.language.tokens import token_spans
 from knowqa_engine.language.vectors import SHIPPED, WordVectors, ngram_rows, unit
 from knowqa_engine.training import treebank
+from knowqa_engine.training.size import sized, thinned
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # Only its list of English words is used.
@@ -38,9 +39,9 @@ def train(data: Path, out: Path) -> None:
     tokenizer = AutoTokenizer.from_pretrained(ENCODER)
     words = _vocabulary(sentences, tokenizer.get_vocab(), AutoTokenizer.from_pretrained(WORD_LIST).get_vocab(), lemma)
     start = _distil(words, _encode(words, tokenizer), lemma)
-    vectors = _word2vec(words, start, sentences)
+    vectors = _word2vec(words, start, thinned(sentences, 1000))
     out.mkdir(parents=True, exist_ok=True)
-    WordVectors(words, vectors, _fit_ngrams(words, vectors)).save(out / SHIPPED.name)
+    WordVectors(words, vectors, _fit_ngrams(words, vectors, sized(BUCKETS, 256))).save(out / SHIPPED.name)
 
 
 def _texts(data: Path) -> Iterator[str]:
@@ -57,7 +58,7 @@ def _texts(data: Path) -> Iterator[str]:
 def _sentences(data: Path) -> Iterator[list[str]]:
     for path in sorted(data.glob("ud/train-*.conllu")):
         yield from ([fold(token.form) for token in tree] for tree in treebank.read(path))
-    for text in dict.fromkeys(_texts(data)):
+    for text in thinned(list(dict.fromkeys(_texts(data))), 200):
         for sentence in sentence_spans(text):
             yield [fold(text[start:end]) for start, end in token_spans(text, *sentence)]
 
@@ -76,6 +77,7 @@ def _vocabulary(
             weights[word] = weights.get(word, 0) + 2 - rank / len(pieces)
     weights |= {word: weights.get(word, 0) + 2 for word in english if word.isascii() and word.isalpha()}
     weights = {word: weight for word, weight in weights.items() if _WORD.fullmatch(word)}
+    weights = dict(thinned(list(weights.items()), 2000))
     lemmas = {word: lemma(word) for word in weights}
     families: dict[str, float] = {}
     for word, weight in weights.items():
@@ -135,12 +137,12 @@ def _word2vec(words: list[str], start: np.ndarray, sentences: list[list[str]]) -
     return unit(model.wv.vectors[rows])
 
 
-def _fit_ngrams(words: list[str], vectors: np.ndarray) -> np.ndarray:
+def _fit_ngrams(words: list[str], vectors: np.ndarray, buckets: int) -> np.ndarray:
     """Ridge regression from a word's hashed n-grams to its vector."""
     from scipy import linalg, sparse
 
-    rows = [ngram_rows(word, BUCKETS) for word in words]
+    rows = [ngram_rows(word, buckets) for word in words]
     values = np.concatenate([np.full(len(row), len(row) ** -0.5, dtype=np.float32) for row in rows])
-    ngrams = sparse.csr_array((values, np.concatenate(rows), np.cumsum([0, *map(len, rows)])), (len(words), BUCKETS))
-    gram = (ngrams.T @ ngrams).toarray() + 2 * np.eye(BUCKETS, dtype=np.float32)
+    ngrams = sparse.csr_array((values, np.concatenate(rows), np.cumsum([0, *map(len, rows)])), (len(words), buckets))
+    gram = (ngrams.T @ ngrams).toarray() + 2 * np.eye(buckets, dtype=np.float32)
     return linalg.solve(gram, ngrams.T @ vectors, assume_a="pos")

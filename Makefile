@@ -31,7 +31,7 @@ lint: .venv/installed-dev
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@echo "Installing PyTorch: $(if $(TORCH_INDEX),about 200 MB,about 3 GB with CUDA; less on other systems than Linux)."
 	$(BIN)/pip install $(if $(TORCH_INDEX),--no-deps --index-url $(TORCH_INDEX)) "$(TORCH)"
-	@echo "Installing the other packages: about 250 MB."
+	@echo "Installing the other packages. pip shows the size of each."
 	$(BIN)/pip install --editable .
 	touch $@
 

@@ -18,7 +18,7 @@ from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.search import Search
 
 PROPOSED = 6
-READ = 3
+READ = 2
 READ_GAP = 2.5  # logits behind the best hit, past which one is not worth reading
 
 

@@ -17,7 +17,7 @@ from knowqa_engine.recall.pieces import Piece, pieces_of
 from knowqa_engine.recall.search import Search
 
 # The second reader is asked when the first one's margin over "no answer" lies between these logits.
-DOUBTFUL_MARGINS = (-8.0, 11.0)
+DOUBTFUL_MARGINS = (-4.0, 8.0)
 NO_MARGIN = -20.0
 
 
@@ -62,9 +62,7 @@ class Reading:
         """On the likeliest sentence, after the one before it, to which a pronoun may refer."""
         start, end = self.hit.piece.sentences[self.likeliest]
         earlier = (first for piece in self._pieces for first, _ in piece.sentences if first < start)
-        shown = (
-            self.hit.shown.removesuffix(self.hit.piece.text) + self.hit.episode.text[max(earlier, default=start) : end]
-        )
+        shown = self.hit.lead + self.hit.episode.text[max(earlier, default=start) : end]
         return verdict(self.search.question, shown, self.search.models)
 
     @property
@@ -122,7 +120,7 @@ class Reading:
         heading = hit.episode.passage.place.heading or ""
         tells_more = hit.lookup.as_asked(hit.context_terms.difference(terms(heading), *hit.terms_by_sentence))
         if tells_more or hit.lookup.models_language != "en":
-            return hit.shown.removesuffix(hit.piece.text)
+            return hit.lead
         return heading and f"{heading}: "
 
     def _read(self, reader: ModelSpec, span: Span, shown: Span) -> TokenScores:

@@ -48,14 +48,19 @@ class Hit:
     def asked_terms(self) -> frozenset[str]:
         return self.terms & self.lookup.question.terms
 
-    @cached_property
+    @property
     def shown(self) -> str:
         """What the reranker reads."""
+        return self.lead + self.piece.text
+
+    @cached_property
+    def lead(self) -> str:
+        """What a model is shown before the piece."""
         if self.episode.is_message:
             prompt = self.index.timeline.prompt(self.episode)
-            return (f"{prompt[0].text[slice(*prompt[1])]} " if prompt else "") + self.piece.lead + self.piece.text
+            return (f"{prompt[0].text[slice(*prompt[1])]} " if prompt else "") + self.piece.lead
         is_dated = any(code.isdigit() for code in self.lookup.question.codes)
-        return (self.piece.context if is_dated else self.piece.lead) + self.piece.text
+        return self.piece.context if is_dated else self.piece.lead
 
     def features(self, hits: Sequence["Hit"]) -> dict[str, float]:
         """By itself, and beside the other hits from documents, or from told facts."""

@@ -19,6 +19,8 @@ from knowqa_engine.recall.reranker import relevance
 
 RERANKED = 20
 RERANK_GAP = 4.5  # logits; a piece this far behind the best by its prior hardly ever overtakes it
+_FOUND_GAP = 3.0  # logits between a reranked passage's score and the prior of those that are then left
+_ROUND = 4
 _SCORED_BY_WORDS = 200  # any further down count as having none of them
 
 
@@ -53,11 +55,19 @@ class Search:
 
     @cached_property
     def hits(self) -> list[Hit]:
-        """Best first."""
-        near = sum(hit.prior > self.candidates[0].prior - RERANK_GAP for hit in self.candidates[: self._depth])
-        best = self.candidates[: max(near, self._least)]
+        """Best first. Passages are reranked a few at a time, until one is clearly the best."""
+        best = self.candidates[: self._depth]
+        near = [hit for hit in best if hit.prior > best[0].prior - RERANK_GAP]
+        passages = [hit for hit in near if not hit.episode.is_message]
         # A vector says little of a rare name or code, and BM25 finds it at once.
-        return self.reranked(dict.fromkeys([*best, *nlargest(1, self.candidates, lambda hit: hit.words)]))
+        first = [*best[: self._least], *passages[:_ROUND], *nlargest(1, self.candidates, lambda hit: hit.words)]
+        hits = self.reranked(dict.fromkeys([*first, *(hit for hit in near if hit.episode.is_message)]))
+        waiting = [hit for hit in passages if hit not in first]
+        while waiting:
+            found = max(hit.score for hit in hits if not hit.episode.is_message)
+            waiting = [hit for hit in waiting if hit.prior > found - _FOUND_GAP]
+            hits, waiting = hits + self.reranked(waiting[:_ROUND]), waiting[_ROUND:]
+        return sorted(hits, key=_rank, reverse=True)
 
     def reranked(self, hits: Iterable[Hit]) -> list[Hit]:
         fusion, scored = load_once(Fusion.load), []
@@ -68,7 +78,7 @@ class Search:
                 replace(hit, relevance=logit, score=_score(hit, logit, fusion))
                 for hit, logit in zip(alike, logits, strict=True)
             ]
-        return sorted(scored, key=lambda hit: (round(hit.score, 3), hit.piece.key), reverse=True)
+        return sorted(scored, key=_rank, reverse=True)
 
     def relevance(self, lookup: Lookup, texts: Iterable[str]) -> list[float]:
         return relevance(self.models, lookup.models_language, self.question.wording, texts)
@@ -116,6 +126,10 @@ class Search:
             if index.timeline.speakers:
                 found = in_conversation(found, partial(hits, index=index, words=words), fusion)
             yield from found
+
+
+def _rank(hit: Hit) -> tuple[float, Key]:
+    return round(hit.score, 3), hit.piece.key
 
 
 def _score(hit: Hit, relevance: float, fusion: Fusion) -> float:

@@ -18,8 +18,8 @@ TRAINED_PARTS = (
     "encoders",
     "tables",
     "rerankers",
-    "message_readers",
     "judge",
+    "message_readers",
     "fusion",
     "confidence",
 )

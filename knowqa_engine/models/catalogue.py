@@ -8,8 +8,8 @@ from knowqa_engine.models.spec import ModelSpec
 from knowqa_engine.settings import ENCODERS, MULTILINGUAL, RERANKERS, Settings
 
 READER_RU = ASSETS / "reader_ru" / "adapter.safetensors"
-MESSAGE_READERS = {"en": "deepset/roberta-base-squad2", "ru": MULTILINGUAL}
 JUDGE = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+MESSAGE_READERS = {"en": "deepset/roberta-base-squad2", "ru": JUDGE}
 JUDGE_ADAPTER = ASSETS / "judge" / "adapter.safetensors"
 
 

@@ -12,8 +12,8 @@ from knowqa_engine.conversation.transcript import Line
 from knowqa_engine.language.persons import is_personal
 from knowqa_engine.models.catalogue import JUDGE, JUDGE_ADAPTER
 from knowqa_engine.training import chats, lora, message_examples, pairs, reader_data
-from knowqa_engine.training.labelled import FOLDER, Trial
-from knowqa_engine.training.reader_examples import examples
+from knowqa_engine.training.labelled import Trial
+from knowqa_engine.training.reader_examples import Example, examples
 from knowqa_engine.training.stories.cast import Cast, options
 from knowqa_engine.training.student import Student
 
@@ -45,7 +45,8 @@ def lessons(data: Path) -> list[Lesson]:
         for trial in statements:
             found += of_statement(trial, language, rng.choice(statements).facts[0].text, rng)
         found += (each for asked in message_examples.recalled(language) for each in of_chat(asked, rng))
-        found += (*_of_readings(language), *_of_pairs(language, rng))
+        found += map(_of_example, message_examples.readings(language))
+        found += _of_pairs(language, rng)
     found += _of_public(data, rng)
     rng.shuffle(found)
     return found
@@ -92,15 +93,6 @@ def of_chat(asked: message_examples.Recalled, rng: random.Random) -> Iterator[Le
             yield from ((text, spoken, None) for text in [*silent][:1])
 
 
-def _of_readings(language: str) -> Iterator[Lesson]:
-    for line in (FOLDER / "readings" / f"{language}.txt").read_text(encoding="utf-8").splitlines():
-        text, *asked = line.split(" | ")
-        yield from (
-            (text, question, None if answer == "-" else "yes")
-            for question, answer in (each.split(" => ") for each in asked)
-        )
-
-
 def _of_pairs(language: str, rng: random.Random) -> Iterator[Lesson]:
     """Their labels do not tell yes from no."""
     for document in pairs.documents(language, 1, rng):
@@ -117,7 +109,11 @@ def _of_public(data: Path, rng: random.Random) -> Iterator[Lesson]:
     ]
     for each in examples(articles, rng, (1, 2)):
         if rng.random() < PUBLIC * (1 if each.answers else 3):
-            yield each.text, each.question, "yes" if each.answers else None
+            yield _of_example(each)
+
+
+def _of_example(example: Example) -> Lesson:
+    return example.text, example.question, "yes" if example.answers else None
 
 
 def logits(student: Student, lessons: Sequence[Lesson]) -> torch.Tensor:

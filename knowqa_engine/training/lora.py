@@ -42,7 +42,17 @@ def adapted(base: str, frozen: int, dtype: torch.dtype, rank: int = RANK, **shap
         for name, module in list(layer.named_modules()):
             if isinstance(module, torch.nn.Linear):
                 layer.set_submodule(name, LowRank(module, rank))
+    for module in encoder.modules():
+        if hasattr(module, "pos_ebd_size"):
+            module.register_forward_pre_hook(_within_reach, with_kwargs=True)
     return encoder
+
+
+def _within_reach(attention: Any, _: object, inputs: dict[str, Any]) -> None:
+    """DeBERTa would project all 512 relative positions for each text, which costs more than a short text does."""
+    middle = len(inputs["rel_embeddings"]) // 2
+    attention.pos_ebd_size = reach = min(int(inputs["relative_pos"].max()) + 1, middle)
+    inputs["rel_embeddings"] = inputs["rel_embeddings"][middle - reach : middle + reach]
 
 
 def by_length(

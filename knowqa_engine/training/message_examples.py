@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from functools import cache
 
 from knowqa_engine.ask.question import Question
 from knowqa_engine.conversation.selection import select
-from knowqa_engine.conversation.transcript import Line, Placed, transcript
+from knowqa_engine.conversation.transcript import BREAK, Line, Placed, transcript
 from knowqa_engine.documents.passage import Passage
 from knowqa_engine.language.segment import Span
 from knowqa_engine.language.terms import terms
@@ -18,14 +19,14 @@ from knowqa_engine.recall.timeline import Timeline
 from knowqa_engine.records import Episode
 from knowqa_engine.training import chats
 from knowqa_engine.training.examining import examined
-from knowqa_engine.training.labelled import Labelled, Trial
+from knowqa_engine.training.labelled import FOLDER, Labelled, Told, Trial
 from knowqa_engine.training.reader_examples import Example
 from knowqa_engine.training.stories import everyday, freehand
 from knowqa_engine.training.stories.aspects import aspect_threads
 from knowqa_engine.training.stories.cast import Cast, options
 from knowqa_engine.training.stories.story import Story
 
-GENERATED_STORIES = 120  # of each of two kinds, in each pass
+GENERATED_STORIES = 120  # of each of two kinds
 WITH_STRANGER = 0.25  # the share of stories that get a message from another
 WITH_SPEAKER = 0.5
 BY_NAME = 0.4  # of the questions about the speaker
@@ -98,6 +99,27 @@ def of_chat(recalled: Recalled, is_whole: bool, rng: random.Random) -> Example |
     return Example(question.spoken(question.wording), text, marks) if marks else None
 
 
+def misled(example: Example, language: str, rng: random.Random) -> Example:
+    """With a last message that corrects something else of the kind asked for. Short chats have too few of those."""
+    question = Question(example.question, example.question)
+    strays = [each for each in _corrections(language).get(question.kind, ()) if each.text not in example.text]
+    if not strays:
+        return example
+    stray = rng.choice(strays)
+    text, _ = spoken([stray.text], [stray.speaker], question)
+    return replace(example, text=f"{example.text} {BREAK}{text}")
+
+
+@cache
+def _corrections(language: str) -> dict[str, list[Told]]:
+    """By the kind of question that they answer."""
+    found = defaultdict(list)
+    for chat in (each for each in chats.chats(False) if each.source.endswith(language)):
+        for asked in (each for each in chat.questions if each.kind == "correction" and each.messages):
+            found[Question(asked.text, asked.text).kind].append(chat.facts[asked.messages[-1]])
+    return found
+
+
 def _marked(mark: str, place: Placed, question: Question) -> Span | None:
     if mark in (chats.DAY, chats.SPEAKER):
         return place.day if mark == chats.DAY else place.speaker
@@ -119,14 +141,23 @@ def spoken(texts: Sequence[str], speakers: Sequence[str | None], question: Quest
     return transcript(list(map(Line.of, messages)), question, timeline)
 
 
-def of_stories(language: str, passes: int, rng: random.Random) -> Iterator[Example]:
+def of_stories(language: str, rng: random.Random) -> Iterator[Example]:
     written = [story for story in freehand.load()[0] + freehand.contrasts()[0] if story.source.endswith(language)]
     written += [each for story in written for each in freehand.withheld(story)]
-    for _ in range(passes):
-        stories = [freehand.retyped(story, rng.randrange(freehand.RETYPINGS), rng) for story in written]
-        stories += [everyday.story(language, rng, only) for only in (None, aspect_threads) * GENERATED_STORIES]
-        for story in stories:
-            yield from of_story(story, language, rng.choice(written).sentences[0], rng)
+    stories = [freehand.retyped(story, rng.randrange(freehand.RETYPINGS), rng) for story in written]
+    stories += [everyday.story(language, rng, only) for only in (None, aspect_threads) * GENERATED_STORIES]
+    for story in stories:
+        yield from of_story(story, language, rng.choice(written).sentences[0], rng)
+
+
+def readings(language: str) -> Iterator[Example]:
+    """Short texts, with paraphrases beside near misses."""
+    for line in (FOLDER / "readings" / f"{language}.txt").read_text(encoding="utf-8").splitlines():
+        text, *asked = line.split(" | ")
+        for question, answer in (each.split(" => ") for each in asked):
+            at = text.lower().find(answer.lower())
+            if answer == "-" or at >= 0:
+                yield Example(question, text, () if answer == "-" else ((at, at + len(answer)),))
 
 
 def of_story(story: Story, language: str, stranger: str, rng: random.Random) -> Iterator[Example]:

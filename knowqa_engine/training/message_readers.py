@@ -8,19 +8,17 @@ import torch
 import transformers
 from safetensors.torch import load_file
 
-from knowqa_engine.models.catalogue import MESSAGE_READERS, READER_RU
-from knowqa_engine.training import message_examples, reader_ru
+from knowqa_engine.models.catalogue import JUDGE_ADAPTER, MESSAGE_READERS
+from knowqa_engine.training import judge, message_examples
 from knowqa_engine.training.lora import SCALE, LowRank, rise_and_fall
-from knowqa_engine.training.reader_examples import Example
 from knowqa_engine.training.student import Student
 
 SEED = 0
 RANK = 12
 ENGLISH_SHAPE = 12, 4, 8  # layers, those that stay frozen, and the rank
 WARM_UP = 0.04
-# For each reader, the passes over each language's written stories, and over its chats.
-STORY_PASSES = {"en": {"en": 1}, "ru": {"ru": 2}}
-CHAT_PASSES = {"en": {"en": 2}, "ru": {"ru": 3, "en": 1}}
+MISLED = 1200  # lessons that are given again, with a correction of something else
+WHOLE = {"en": 1.0, "ru": 0.4}  # the share of the chats' questions that are also read with all that recall finds
 
 
 def train(data: Path, out: Path, languages: Sequence[str] = tuple(MESSAGE_READERS)) -> None:
@@ -30,14 +28,12 @@ def train(data: Path, out: Path, languages: Sequence[str] = tuple(MESSAGE_READER
 
 def fit(language: str) -> Student:
     torch.manual_seed(SEED)
-    rng, lessons = random.Random(SEED), list[Example]()
-    for told, count in STORY_PASSES[language].items():
-        lessons += message_examples.of_stories(told, count, rng)
-    for told, count in CHAT_PASSES[language].items():
-        for number in range(count):  # short readings teach more for their cost
-            is_whole = number == 0 and told == language
-            asked = message_examples.recalled(told)
-            lessons += filter(None, (message_examples.of_chat(each, is_whole, rng) for each in asked))
+    rng, asked = random.Random(SEED), message_examples.recalled(language)
+    whole = rng.sample(asked, round(WHOLE[language] * len(asked)))
+    lessons = [*message_examples.of_stories(language, rng), *message_examples.readings(language)]
+    for questions, is_whole in ((asked, False), (whole, True)):  # short readings teach more for their cost
+        lessons += filter(None, (message_examples.of_chat(each, is_whole, rng) for each in questions))
+    lessons += [message_examples.misled(each, language, rng) for each in rng.sample(lessons, MISLED)]
     rng.shuffle(lessons)
     student = _english_student() if language == "en" else _russian_student()
     student.fit(lessons, rise_and_fall(WARM_UP), rng)
@@ -52,10 +48,8 @@ def _english_student() -> Student:
 
 
 def _russian_student() -> Student:
-    """It starts from the main directions of the Russian reader's adapter."""
-    student = Student(MESSAGE_READERS["ru"], reader_ru.LAYERS, reader_ru.FROZEN_LAYERS, RANK)
-    adapter = load_file(READER_RU)
-    student.head.load_state_dict({part: adapter[f"qa_outputs.{part}"] for part in ("weight", "bias")})
+    """It starts from the main directions of the judge's adapter."""
+    student, adapter = Student(MESSAGE_READERS["ru"], *judge.SHAPE[:2], RANK), load_file(JUDGE_ADAPTER)
     for name, module in student.encoder.named_modules():
         if isinstance(module, LowRank):
             update = adapter[f"{name}.up"].float() @ adapter[f"{name}.down"].float()

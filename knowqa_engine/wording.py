@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import takewhile
 
 from knowqa_engine.answer import Answer, Citation
 from knowqa_engine.documents.passage import Place
@@ -85,9 +86,15 @@ class Claim:
             quotes, holder = [Quote(text, inside), *quotes], 0
         elif quotes and text == answer.sentence and (start := quotes[0].text.find(text)) >= 0:
             quotes[0], is_quoted = replace(quotes[0], highlight=(start, start + len(text))), True
-        # Quotes up to the one that has the answer are a chain of facts that leads to it.
-        end = holder + 1 if answer.unsure else len(quotes)
+        # Quotes up to the one that has the answer are a chain of facts that leads to it. A list or a sum has more.
+        further = takewhile(lambda each: _is_part_of(answer, each), quotes[holder + 1 :])
+        end = holder + 1 + len([*further]) if answer.unsure else len(quotes)
         return cls(None if is_quoted else text, tuple(quotes[:end]), tuple(quotes[end:]))
+
+
+def _is_part_of(answer: Answer, quote: Quote) -> bool:
+    is_row = answer.answerer == "tables" and quote.citations[0].place.row is not None
+    return is_row or (quote.highlight is not None and quote.parts[1] in (answer.text or ""))
 
 
 def source(citation: Citation, language: str, dated: bool = False) -> str:

@@ -48,8 +48,15 @@ def test_a_sentence_is_marked_in_its_passage(highlight):
         replace(FRIDAY, citations=(RULE, ROOMS)),
         replace(MONDAY, citations=(ROOMS, TOLD), unsure=True),
         replace(FRIDAY, text="3", citations=(ROOMS, replace(RULE, highlight=None)), unsure=True),
+        replace(FRIDAY, text="Friday, Monday", citations=(RULE, TOLD), unsure=True),
+        replace(
+            FRIDAY,
+            citations=(replace(RULE, place=Place(row=2)), replace(ROOMS, place=Place(row=3))),
+            unsure=True,
+            answerer="tables",
+        ),
     ],
-    ids=["a second source", "a chain of facts", "a computed value"],
+    ids=["a second source", "a chain of facts", "a computed value", "a list", "the rows of a sum"],
 )
 def test_support_is_not_called_another_place(answer):
     assert Claim.of(answer) == Claim(answer.text, tuple(map(Quote.of, answer.citations)), ())

@@ -30,6 +30,7 @@ class CpuTransformer:
         options.log_severity_level = 3
         options.enable_mem_pattern = False  # it would plan anew for every length, and keep the plans
         options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores idle between calls
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "100")  # longer only slows a busy host
         options.add_session_config_entry("session.use_env_allocators", "1")
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx",

@@ -45,9 +45,11 @@ def decide(question: Question, sources: Sequence[Source]) -> Answer:
 def support(scored: Sequence[Scored]) -> float:
     """The chance that an answer is of use: one proposal, or the best passages of one document together."""
     whole = sorted((each for each in scored if each.proposal.shape in ("passage", "section")), key=lambda e: -e.chance)
-    documents = [each.proposal.citations[0].document for each in whole]
-    passages = [each.chance for each, document in zip(whole, documents, strict=True) if document == documents[0]]
-    passages = passages[:MAX_PASSAGES]
+    sources = [each.proposal.citations[0] for each in whole]
+    passages = [
+        each.chance for each, source in zip(whole, sources, strict=True) if source.document == sources[0].document
+    ]
+    passages = passages[: 1 if sources and sources[0].is_message else MAX_PASSAGES]
     all_wrong = reduce(lambda chance, each: chance * (1 - each), passages, 1.0)
     # A phrase is no likelier than the passage that it was read from.
     return max([1 - all_wrong, *(each.chance for each in scored if each.proposal.passage is None)])
@@ -85,6 +87,8 @@ def _lead(ranked: Sequence[Scored], question: Question) -> Scored:
         return replace(best, proposal=replace(best.proposal, shape="passage", text=best.proposal.sentence))
     shaped = [each for each in ranked if each.proposal.shape != "passage"]
     leading = [each for each in shaped if each.chance >= _needed(each.proposal, passages[0], question)]
+    if question.wants_several:  # a list with a gap still serves better than one of its items
+        leading.sort(key=lambda each: each.chance * (1 if each.proposal.is_list else RIVAL_SHARE), reverse=True)
     # A likely yes or no that is not given still shows which passage bears on the question.
     judged = [
         each.proposal.episode for each in shaped if each.proposal.shape == "verdict" and each.chance > RIVAL_SHARE
@@ -114,6 +118,7 @@ def _supersedes(later: Scored, earlier: Scored, question: Question) -> bool:
         and (new.shape, new.order > old.order) == (old.shape, True)
         and (source.is_message or (source.document, source.time) != (old_source.document, old_source.time))
         and old.about <= new.terms
+        and not new.is_list
         and (not source.is_message or is_stated(new.citations[-1].quote))
         and (source.is_message or question.terms & old.terms <= new.terms)
         and (new.withdraws or (later.chance >= RIVAL_SHARE * earlier.chance and new.text != old.text))

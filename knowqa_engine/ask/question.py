@@ -27,6 +27,7 @@ _NAME = re.compile(r"(?<=[\w,] )[A-ZА-ЯЁ][a-zа-яё][^\W\d_]*\b(?!-?\d)")  #
 _MARK = re.compile(r"(?<=[!?])\s+")  # it ends a sentence before a small letter too
 _WANTS_A_DATE = re.compile(f"{english_asking.WANTS_A_DATE}|{russian_asking.WANTS_A_DATE}", re.IGNORECASE)
 _WANTS_MESSAGES = re.compile(f"{english_asking.WANTS_MESSAGES}|{russian_asking.WANTS_MESSAGES}", re.IGNORECASE)
+_WANTS_SEVERAL = re.compile(f"{english_asking.SEVERAL}|{russian_asking.SEVERAL}", re.IGNORECASE | re.VERBOSE)
 _CLAUSE = re.compile(r"[,;:]\s| [-–—] ")
 
 
@@ -73,6 +74,10 @@ class Question:
     @cached_property
     def wants_a_time(self) -> bool:
         return self.kind == "when" or bool(_WANTS_A_DATE.search(self.asking))
+
+    @cached_property
+    def wants_several(self) -> bool:
+        return self.kind == "list" or bool(_WANTS_SEVERAL.search(self.asking))
 
     @cached_property
     def wanted_messages(self) -> list[str]:

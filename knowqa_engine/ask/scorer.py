@@ -31,7 +31,8 @@ class Thresholds(NamedTuple):
 
     general: float
     few_pieces: float
-    conversation: float
+    english_messages: float  # each language has a reader of its own
+    russian_messages: float
 
 
 def features_of(proposal: Proposal, question: Question) -> Features:

@@ -27,6 +27,11 @@ class Verdict:
         return CLOSED[self.question.language].WORDS["no" if self.no > self.yes else "yes"]
 
     @property
+    def answers(self) -> float:
+        """The logit that the text says either."""
+        return float(np.logaddexp(self.yes, self.no))
+
+    @property
     def margin(self) -> float:
         """Above the next likeliest outcome."""
         return min(max(self.yes, self.no), abs(self.yes - self.no))
@@ -38,7 +43,7 @@ class Verdict:
     def of_answering(self, source: str, is_own: bool) -> dict[str, float]:
         """The features of a proposal from the text that was judged, or from a rival of it."""
         group = f"judge.{source}.{'own' if is_own else 'rival'}"
-        return named(group, is_so=1, answers=np.logaddexp(self.yes, self.no))
+        return named(group, is_so=1, answers=self.answers)
 
     def of_yes_or_no(self, sentence: str) -> dict[str, float]:
         question, denies = self.question, self.no > self.yes

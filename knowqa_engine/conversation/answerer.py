@@ -21,7 +21,8 @@ from knowqa_engine.recall.search import Search
 PHRASES = 3
 MESSAGES = 3
 LISTED = 5
-LISTED_GAP = 3.5  # logits behind the best, past which a phrase or a message is no item of a list
+LISTED_GAP = 5.0  # logits behind the best, past which a phrase is no item of a list
+LEAST_LISTED = -3.0  # the reader shares its belief among the items, so each may be below "no answer"
 CONTRADICTED = 3.0  # logits by which the judge prefers "no" to "yes"
 
 
@@ -51,7 +52,6 @@ class _Proposer:
 
     def _proposal(self, finding: Finding) -> Proposal:
         message, citation = finding.message, finding.citation
-        prompt = self.reading.prompts[message.id]
         return Proposal(
             "reading",
             "phrase",
@@ -59,7 +59,7 @@ class _Proposer:
             citation.quote,
             (*self._leaned_on(finding), citation),
             evidence.of_message(finding, self.reading),
-            f"{message.speaker or ''} . {prompt[0].text if prompt else ''}",
+            self.reading.context(message),
             strength=evidence.margin(finding),
             explanation=(f"read {len(self.reading.lines)} of the messages, in the order said",),
         )
@@ -132,10 +132,14 @@ class _Proposer:
                 return
 
     def _list(self) -> Iterator[Proposal]:
-        items = [each for each in self._phrases if each.strength > max(self._phrases[0].strength - LISTED_GAP, 0)]
+        is_wanted = self.reading.search.question.wants_several
+        items = [
+            each for each in self._phrases if each.strength > max(self._phrases[0].strength - LISTED_GAP, LEAST_LISTED)
+        ]
         if len(items := items[:LISTED]) > 1:
             own = named(
                 "said.list",
+                is_wanted=is_wanted,
                 items=len(items),
                 messages=len({each.episode for each in items}),
                 weakest=items[-1].strength,
@@ -148,6 +152,7 @@ class _Proposer:
                 citations=tuple({each.sentence: each.citations[-1] for each in said}.values()),
                 features={**{k: v for k, v in items[0].features.items() if ".span." not in k}, **own},
                 about=frozenset(),
+                is_list=True,
                 explanation=(*items[0].explanation[:1], f"gathered {len(items)} items"),
             )
 
@@ -168,7 +173,7 @@ class _Proposer:
                     return
 
     def _verdict(self, best: Finding) -> Proposal:
-        proposal, judged = self._proposal(best), self.reading.verdict
+        proposal, judged = self._proposal(best), self.reading.verdicts[best.message.id]
         return replace(
             proposal,
             shape="verdict",

@@ -5,9 +5,10 @@ import math
 from knowqa_engine.ask.proposal import named
 from knowqa_engine.conversation.reading import Finding, Reading
 from knowqa_engine.language.polarity import negations
-from knowqa_engine.language.standing import asks, is_stated
+from knowqa_engine.language.standing import asks, is_stated, supposes
 from knowqa_engine.language.terms import terms
 from knowqa_engine.recall.circumstances import circumstances
+from knowqa_engine.records import Episode
 
 NO_MARGIN = -15.0
 
@@ -23,13 +24,13 @@ def of_message(finding: Finding, reading: Reading) -> dict[str, float]:
     others = [each for each in reading.findings if each.message is not message]
     hit, prompt = reading.hit_of(message), reading.prompts[message.id]
     around = [*reading.timeline.before(message, 1), message][0]
-    said = f"{message.speaker or ''} {message.text} {prompt[0].text if prompt else ''}"
+    said = f"{reading.context(message)} {message.text}"
     exchange = terms(said)
     elsewhere = {term for line in reading.lines for term in terms(line.text)}.difference(exchange)
     recalled = named("said", **hit.features(reading.hits)) if hit else {}
     return (
         recalled
-        | reading.verdict.of_answering("told", is_own=message is reading.leading[0].message)
+        | _judged(message, reading)
         | named(
             f"said.{reading.language}",
             margin=margin(own),
@@ -51,10 +52,20 @@ def of_message(finding: Finding, reading: Reading) -> dict[str, float]:
             sentence_covered=lookup.coverage(terms(sentence)),
             asks=asks(sentence),
             is_unstated=not is_stated(sentence),
+            supposes=supposes(sentence, lookup.question.terms),
             is_unlike=negations(sentence) % 2 != lookup.question.is_negated,
             is_last=message is reading.lines[-1].message,
         )
     )
+
+
+def _judged(message: Episode, reading: Reading) -> dict[str, float]:
+    own = reading.verdicts.get(message.id)
+    rivals = [each for id, each in reading.verdicts.items() if id != message.id]
+    if own is None:
+        return rivals[0].of_answering("told", is_own=False)
+    lead = named("judge.told.both", is_so=1, lead=own.answers - rivals[0].answers) if rivals else {}
+    return own.of_answering("told", is_own=True) | lead
 
 
 def of_phrase(finding: Finding, text: str, reading: Reading) -> dict[str, float]:
@@ -64,6 +75,7 @@ def of_phrase(finding: Finding, text: str, reading: Reading) -> dict[str, float]
         "said.span",
         behind=margin(reading.best_in(finding.message)) - margin(finding),
         is_best=finding is reading.findings[0],
+        is_one_of_several=question.wants_several,
         exactness=finding.scored.exactness,
         words=math.log(1 + len(text.split())),
         echo=len(said & question.terms) / (len(said) or 1),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from knowqa_engine.ask.proposal import Proposal, named
 from knowqa_engine.language.persons import person_named
 from knowqa_engine.language.terms import terms
+from knowqa_engine.recall.circumstances import time_words
 from knowqa_engine.recall.hit import Hit
 
 MAX_MESSAGES = 5
@@ -40,4 +41,5 @@ def messages_on_a_topic(hits: Sequence[Hit]) -> list[Proposal] | None:
         topic_covered=len(topic & lookup.as_asked(theirs[0].terms)) / (len(topic) or 1),
     )
     steps = (f"gathered {len(near)} of the messages",)
-    return [Proposal("reading", "section", text, text, citations, features, theirs[0].piece.context, explanation=steps)]
+    context = f"{theirs[0].piece.context} {time_words(theirs[0].episode, question)}"
+    return [Proposal("reading", "section", text, text, citations, features, context, explanation=steps)]

@@ -14,6 +14,7 @@ from knowqa_engine.language.segment import Span
 from knowqa_engine.models.catalogue import message_reader_spec
 from knowqa_engine.models.reader import read
 from knowqa_engine.models.token_scores import ScoredSpan
+from knowqa_engine.recall.circumstances import time_words
 from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.search import Search
 from knowqa_engine.recall.timeline import Timeline
@@ -83,16 +84,23 @@ class Reading:
         return sorted({each.message.id: each for each in reversed(self.findings)}.values(), key=promise, reverse=True)
 
     @cached_property
-    def verdict(self) -> Verdict:
-        """On the leading message."""
-        question = self.search.question
-        shown = exchange(self.leading[0].line, self.lines, question, self.timeline)
-        return verdict(question, shown, self.search.models)
+    def verdicts(self) -> dict[int, Verdict]:
+        """On the leading message, and then on the best hit if that is another."""
+        question, leader = self.search.question, self.leading[0]
+        judged = filter(None, (leader, self.best_in(self.hits[0].episode)))
+        shown = {each.message.id: exchange(each.line, self.lines, question, self.timeline) for each in judged}
+        return {id: verdict(question, text, self.search.models) for id, text in shown.items()}
 
     @cached_property
     def prompts(self) -> dict[int, tuple[Episode, Span] | None]:
         """What each message answers."""
         return {line.message.id: self.timeline.prompt(line.message) for line in self.lines}
+
+    def context(self, message: Episode) -> str:
+        """What it is about without saying so: its speaker, its time, and the question that it answers."""
+        prompt = self.prompts[message.id]
+        parts = message.speaker, time_words(message, self.search.question), prompt and prompt[0].text
+        return " . ".join(filter(None, parts))
 
     def best_in(self, message: Episode) -> Finding | None:
         return next((each for each in self.findings if each.message is message), None)

@@ -7,6 +7,7 @@ from knowqa_engine.ask.question import Question
 from knowqa_engine.conversation.transcript import Line, transcript
 from knowqa_engine.language.standing import is_stated, supposes
 from knowqa_engine.language.terms import terms, words
+from knowqa_engine.recall.bm25 import idf
 from knowqa_engine.recall.circumstances import is_anothers
 from knowqa_engine.recall.hit import Hit
 from knowqa_engine.recall.search import Search
@@ -20,6 +21,7 @@ GAP = 7.0  # logits behind the best hit, past which one is not worth reading
 SHORT_CHARS = 100  # a longer message names its own topic, so it is recalled if it matters
 
 _LABEL_CHARS = 12
+_CORRECTION_REACH = 4  # messages, within which people put themselves right without naming the topic
 
 
 def select(search: Search, hits: Sequence[Hit]) -> list[Line]:
@@ -50,13 +52,20 @@ def _without_opinions(lines: Sequence[Line], question: Question) -> list[Line]:
 
 
 def exchange(line: Line, lines: Sequence[Line], question: Question, timeline: Timeline) -> str:
-    """The transcript of a line and the two others that say most of the question, or that it answers or corrects."""
-    prompt = timeline.prompt(line.message)
-    beside = [*timeline.before(line.message, 1), *timeline.after(line.message, 1), *(prompt or ())[:1]]
+    """The transcript of a line and two that it may answer or correct: those beside it, or with some of its words.
+
+    Any other would lend it a topic, so that a correction of something else would seem to answer.
+    """
+    message, prompt, own = line.message, timeline.prompt(line.message), set(terms(line.text))
+    beside = [*timeline.before(message, 1), *timeline.after(message, 1), *(prompt or ())[:1]]
+    near = [each for each in timeline.before(message, _CORRECTION_REACH) if each.speaker == message.speaker]
 
     def bearing(other: Line) -> float:
-        shared = len(question.terms.intersection(terms(other.text))) / (len(question.terms) or 1)
-        return shared + (other.message in beside and len(line.text) + len(other.text) < 2 * SHORT_CHARS) / 3
+        said, is_beside = terms(other.text), other.message in beside
+        if not (is_beside or other.message in near or own.intersection(said)):
+            return 0
+        shared = len(question.terms.intersection(said)) / (len(question.terms) or 1)
+        return shared + (is_beside and len(line.text) + len(other.text) < 2 * SHORT_CHARS) / 3
 
     others = nlargest(2, (each for each in reversed(lines) if each is not line and bearing(each) >= 1 / 3), bearing)
     return transcript([each for each in lines if each is line or each in others], question, timeline)[0]
@@ -70,10 +79,19 @@ def _by_priority(search: Search, hits: Sequence[Hit]) -> Iterator[Line]:
             yield Line(*prompt)
         if not rank:  # of many versions of one message, the latest may not have been among the best
             yield from (Line(each.episode, each.piece.span) for each in search.restating(hit, hit.asked_terms))
+            yield from _taking_up(hit)
         if rank == min(LEADING, len(hits)) - 1:
             for each in hits[:LEADING]:
                 beside = [*timeline.after(each.episode, REPLY_REACH), *timeline.before(each.episode, 1)]
                 yield from (Line.of(message) for message in beside if len(message.text) <= SHORT_CHARS)
+
+
+def _taking_up(hit: Hit) -> list[Line]:
+    """The later short messages that are most like it: "the library said no", after "we meet in the library"."""
+    index = hit.index
+    weights = {term: idf(index.frequency(term), hit.lookup.pieces) for term in terms(hit.piece.text)}
+    alike = (piece.episode for piece, _ in index.by_words(weights, hit.piece.language, HITS))
+    return [Line.of(each) for each in alike if each.order > hit.episode.order and len(each.text) <= SHORT_CHARS][:2]
 
 
 def _is_confusable(message: Episode, question: Question) -> bool:

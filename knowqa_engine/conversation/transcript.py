@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from knowqa_engine.ask.question import Question
 from knowqa_engine.language.dates import CALENDARS
 from knowqa_engine.language.segment import Span, sentence_spans
-from knowqa_engine.recall.circumstances import is_about
+from knowqa_engine.recall.circumstances import time_words
 from knowqa_engine.recall.timeline import Timeline
 from knowqa_engine.records import Episode
 
@@ -64,10 +64,9 @@ def transcript(lines: Sequence[Line], question: Question, timeline: Timeline) ->
 
 
 def _labels(message: Episode, question: Question) -> Iterator[tuple[str, str]]:
-    """A message of the time that the question names gets the question's own words for it."""
     if message.speaker:
         yield "speaker", message.speaker
-    if question.period and is_about(message, question.period.period):
-        yield "period", question.asking[slice(*question.period.span)]
+    if period := time_words(message, question):
+        yield "period", period
     if question.wants_a_time:
         yield "day", CALENDARS[question.language].TODAY

@@ -15,7 +15,7 @@ _NEGATION = re.compile(rf"(?:{english.NEGATIONS}|{russian.NEGATIONS})(?! (?:{_LI
 _CONDITION = re.compile(f"{english.CONDITIONS}|{russian.CONDITIONS}", re.IGNORECASE)
 _EXCEPTION = re.compile(f"{english.EXCEPTIONS}|{russian.EXCEPTIONS}", re.IGNORECASE)
 _QUALIFIER = re.compile(rf"\b(?:{english.QUALIFIERS}|{russian.QUALIFIERS}) $", re.IGNORECASE)
-_CLAUSE_START = re.compile(r"[,;:(—–] ?|\b(?:and|but|because|и|а|но) ")
+_CLAUSE_START = re.compile(r"[,;:(—–!?] ?| - |\b(?:and|but|because|и|а|но) ")
 _INSTEAD = re.compile(r" (?:but(?: rather)?|а) ")
 
 

@@ -70,7 +70,8 @@ class Answering:
         pieces = sum(index.documents.languages.total() for index in self.visible) - sum(map(len, self._tables))
         thresholds = scorer.thresholds
         written = thresholds.few_pieces if pieces <= FEW_PIECES else thresholds.general
-        told = thresholds.general if pipeline == "brain2text" else thresholds.conversation
+        said = thresholds.english_messages if question.language == "en" else thresholds.russian_messages
+        told = thresholds.general if pipeline == "brain2text" else said
         return decide(question, [Source(each, told if is_told else written) for (is_told, _), each in sources.items()])
 
     def proposals(self, search: Search, pipeline: Pipeline = "auto") -> list[Proposal]:

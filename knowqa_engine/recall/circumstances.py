@@ -30,7 +30,7 @@ def circumstances(message: Episode, lookup: Lookup, timeline: Timeline) -> Circu
     question, text = lookup.question, message.text
     by_named = bool(lookup.as_asked(terms(message.speaker or "")))
     names_any = any(term in timeline.names for term in (*question.terms, *lookup.aliases))
-    in_period = question.period is not None and is_about(message, question.period.period)
+    in_period = bool(time_words(message, question))
     return Circumstances(
         by_named,
         names_any and not by_named,
@@ -50,7 +50,19 @@ def is_anothers(message: Episode, question: Question) -> bool:
 
 
 def is_about(message: Episode, period: Period) -> bool:
-    """By the days that it names, or else by its own."""
+    """Whether any sentence is: by the days that it names, or else by the day of saying."""
     said_on = message.time.date()
-    named = [each.period for is_past in (False, True) for each in dates_in(message.text, said_on, is_past)]
-    return any(map(period.overlaps, named or [Period(said_on, said_on)]))
+
+    def periods(sentence: str) -> list[Period]:
+        named = [each.period for is_past in (False, True) for each in dates_in(sentence, said_on, is_past)]
+        return named or [Period(said_on, said_on)]
+
+    return any(
+        period.overlaps(each) for span in sentence_spans(message.text) for each in periods(message.text[slice(*span)])
+    )
+
+
+def time_words(message: Episode, question: Question) -> str:
+    """The question's words for a time, if the message is of that time: it then as good as has them."""
+    asked = question.period
+    return question.asking[slice(*asked.span)] if asked and is_about(message, asked.period) else ""

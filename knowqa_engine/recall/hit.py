@@ -7,7 +7,7 @@ from functools import cached_property
 
 from knowqa_engine.ask.proposal import named
 from knowqa_engine.language.terms import terms
-from knowqa_engine.recall.circumstances import Circumstances
+from knowqa_engine.recall.circumstances import Circumstances, time_words
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.lookup import Lookup
 from knowqa_engine.recall.pieces import Piece
@@ -34,7 +34,8 @@ class Hit:
 
     @cached_property
     def context_terms(self) -> frozenset[str]:
-        return frozenset(terms(self.piece.context))
+        period = time_words(self.episode, self.lookup.question) if self.episode.is_message else ""
+        return frozenset(terms(f"{self.piece.context} {period}"))
 
     @cached_property
     def terms_by_sentence(self) -> list[frozenset[str]]:
@@ -69,6 +70,7 @@ class Hit:
         rivals = [max(each.score - self.score, -_FAR) for each in peers]
         heading = terms(self.piece.title or self.piece.lead)
         covered = lookup.as_asked(self.terms)
+        unknown = lookup.unknown - covered
         return named(lookup.route, route=1, words=self.words, cosine=self.cosine, relevance=self.relevance) | named(
             "hit",
             prior=self.prior,
@@ -81,9 +83,9 @@ class Hit:
             same_section=sum(each.piece.lead == self.piece.lead for each in peers) / (len(peers) or 1),
             same_document=sum(each.episode.document == self.episode.document for each in peers) / (len(peers) or 1),
             memory=math.log(min(lookup.pieces, 1000)),  # the largest memories in training are about this size
-            unknown=lookup.coverage(lookup.unknown),
-            unknown_terms=min(len(lookup.unknown), 4),
-            unknown_names=min(len(lookup.unknown & lookup.question.names), 2),
+            unknown=lookup.coverage(unknown),
+            unknown_terms=min(len(unknown), 4),
+            unknown_names=min(len(unknown & lookup.question.names), 2),
             covered=lookup.coverage(self.terms),
             covered_terms=min(len(covered), 6),
             missing_terms=min(len(lookup.weights) - len(covered), 6),

@@ -1,5 +1,6 @@
 """Fits the scorer of proposals, and the support below which the answer is "I don't know"."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -26,7 +27,7 @@ EPOCHS = 14
 DROPOUT = 0.05  # of the features
 LEAST_COUNT = 20  # of a feature
 # Of the labelled questions that are on a text's topic and have no answer in it. Each sets one of the thresholds.
-REFUSED = {"real/": 0.8, "small/": 0.88, "chats/": 0.86}
+REFUSED = {"real/": 0.8, "small/": 0.88, "chats/.*-en": 0.86, "chats/.*-ru": 0.86}
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def fit(records: Sequence[Record]) -> Scorer:
 
 
 def _supports(records: Sequence[Record], scorer: Scorer, source: str) -> list[float]:
-    asked = (each for each in records if each.source.startswith(source) and each.labelled.kind.startswith("none"))
+    asked = (each for each in records if re.match(source, each.source) and each.labelled.kind.startswith("none"))
     return [support(list(map(Scored, each.proposals, scorer.probabilities(each.rows)))) for each in asked]
 
 

@@ -45,7 +45,7 @@ def is_right(proposal: Proposal, question: Labelled) -> bool:
         is_there = proposal.passage is None or cites(proposal.passage.quote, question)
     wordings = proposal.text, source.highlighted().quote if source.highlight else ""  # a date is given in other words
     wants_a_list = len(question.marks) > 1 and len(question.answers) == 1
-    if "said.list.items" in proposal.features and not wants_a_list:
+    if proposal.is_list and not wants_a_list:
         return False
     if wants_a_list:
         return is_there and 3 * sum(squad.f1(proposal.text, [each]) > 0 for each in question.marks) >= 2 * len(

@@ -90,3 +90,47 @@ def test_an_imported_history_is_answered_as_messages(memory):
 def test_a_question_told_with_its_answer_sticks(memory, earlier, question, answer):
     chat(memory, f"Tom: {earlier}", f"Anna: {question} {answer}")
     assert memory.ask(question).text == answer
+
+
+def test_a_message_answers_for_the_day_on_which_it_was_said(memory):
+    for days, text in [(0, "I baked a plum cake. Last week was too busy for it."), (9, "I baked some scones.")]:
+        memory.tell(text, "Anna", time=MONDAY + timedelta(days))
+    answer = memory.ask("What did Anna bake on 2 March 2026?")
+    assert (answer.text, answer.unsure) == ("a plum cake", False)
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "expected"),
+    [
+        ("the new site opens on wednesday", "What is the opening date of the new site?", "4 March 2026"),
+        ("в среду открываем новый склад", "Какого числа открываем новый склад?", "4 марта 2026"),
+    ],
+)
+def test_a_question_for_a_date_gets_more_than_a_weekday(memory, said, question, expected):
+    chat(memory, f"Anna: {said}")
+    assert expected in memory.ask(question).text
+
+
+def test_a_list_gathers_its_items_from_several_messages(memory):
+    said = "Anna: I went to Lisbon in May.", "Tom: lunch anyone", "Anna: Just back from a weekend in Prague!"
+    chat(memory, *said, "Tom: I was in Oslo last year.")
+    answer = memory.ask("Which cities has Anna visited?")
+    assert (answer.text, len(answer.citations)) == ("Lisbon, Prague", 2)
+
+
+def test_a_denial_ends_with_its_clause(memory):
+    chat(memory, "Anna: Long time no see - I adopted a beagle.")
+    assert memory.ask("What did Anna adopt?").text == "a beagle"
+
+
+def test_a_correction_is_found_by_the_words_of_what_it_corrects(memory):
+    small_talk = [f"Tom: {each}" for each in ("lunch anyone", "who left the light on", "nice weather", "ok", "thanks")]
+    first, later = "Anna: The quiz night will be at the Anchor.", "Anna: The Anchor is full, so we go to the Swan."
+    chat(memory, first, *small_talk, later)
+    assert "Swan" in memory.ask("Where is the quiz night?").text
+
+
+def test_a_correction_of_something_else_does_not_count(memory):
+    said = "Анна: Удлинитель лежит в серванте.", "Олег: Краску берём в Леруа.", "Ира: всем привет"
+    chat(memory, *said, "Олег: там краска кончилась, возьмём в Петровиче")
+    assert "серванте" in memory.ask("Где удлинитель?").text

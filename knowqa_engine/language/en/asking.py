@@ -50,6 +50,13 @@ SHORTHAND = {
 
 # A question that wants all the items of something.
 LISTING = r"\b(list|what are|which are|what (do|should|must) (i|we|you) (need|bring|have)|steps|options|kinds|types)\b"
+# Or that may have several answers: "which cities did she see?", "what has he read?".
+_VERB = "(is|are|was|were|do|does|did|has|have|had|will|would|can|could|should)"
+SEVERAL = rf"""
+    \b(what|which)\ ((?!{_VERB}\b)\S+\ ){{0,3}}?((?!{_VERB}\b)\w+[^\Wsu]s|people|children)\b(?!\ (the|an?)\b)
+  | \b(what|which|where|who)(\ (?!{_VERB}\b)\w+){{0,4}}\ (has|have)\ (?!(the|an?|my|our|got)\b)
+  | \b(what|which|who)\ (are|were)\b
+"""
 
 NEGATIONS = r"\b(not|no|never|cannot|nor|neither|nobody|none|without)\b|n['’]t\b"
 # After these, a sentence says yes or no only in part.

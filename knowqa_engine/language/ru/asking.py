@@ -52,6 +52,7 @@ SHORTHAND = {
 
 # A question that wants all the items of something.
 LISTING = r"\b(какие|список|перечисл\w+|что (\w+ )?(нужно|надо|входит|должно)|из чего)\b"
+SEVERAL = r"\b(как(ие|их|ими)|список|перечисл\w+|что\ (\w+\ )?(нужно|надо|взять|купить)|кто\ (еще|из))\b"
 
 NEGATIONS = r"\b(не|нет|ни|нельзя|никогда|никто|без|запрещ\w+)\b"
 # After these, a sentence says yes or no only in part.

@@ -16,6 +16,7 @@ from knowqa_engine.language.standing import is_stated
 
 SURE = 0.8
 RIVAL_SHARE = 0.5  # a proposal less than this share as likely as another is a misreading, not another view
+LIST_SHARE = 0.25  # of a phrase's chance, from which a list leads if several things are asked for
 LEAST_SHAPED = 0.15  # a phrase leads from this chance on
 PLAUSIBLE = 0.1  # the least for an alternative, or for the closest text
 MAX_PASSAGES = 3
@@ -87,8 +88,8 @@ def _lead(ranked: Sequence[Scored], question: Question) -> Scored:
         return replace(best, proposal=replace(best.proposal, shape="passage", text=best.proposal.sentence))
     shaped = [each for each in ranked if each.proposal.shape != "passage"]
     leading = [each for each in shaped if each.chance >= _needed(each.proposal, passages[0], question)]
-    if question.wants_several:  # a list with a gap still serves better than one of its items
-        leading.sort(key=lambda each: each.chance * (1 if each.proposal.is_list else RIVAL_SHARE), reverse=True)
+    if question.wants_several:
+        leading.sort(key=lambda each: each.chance * (1 if each.proposal.is_list else LIST_SHARE), reverse=True)
     # A likely yes or no that is not given still shows which passage bears on the question.
     judged = [
         each.proposal.episode for each in shaped if each.proposal.shape == "verdict" and each.chance > RIVAL_SHARE

@@ -83,7 +83,7 @@ def _is_interrogative(word: str) -> bool:
 
 
 def _pronoun(question: str, language: str) -> re.Match[str] | None:
-    """The first pronoun, unless a name before it could be what it stands for."""
+    """The first pronoun, unless it could stand for a name before it, or for the answer to a first question."""
     known = GRAMMARS[language].third_person.keys() | _WORDS[language].PLACE_PRONOUNS.keys()
     found = list(re.finditer(r"\w+", question))
     for number, word in enumerate(found):
@@ -91,7 +91,8 @@ def _pronoun(question: str, language: str) -> re.Match[str] | None:
             fold(word[0]) in _WORDS[language].PLACE_PRONOUNS and number < len(found) - 1 and language == "en"
         )
         if fold(word[0]) in known and not is_existential:
-            return word
+            is_second = sum(map(_is_interrogative, question[: word.start()].split())) > 1
+            return None if is_second else word
         if number and word[0].istitle() and len(word[0]) > 1:
             return None
     return None

@@ -31,8 +31,7 @@ def with_dates(citation: Citation, question: Question, parser: Parser) -> str:
         verbs, asking = map(_finite_verbs, parser.parse([quote, question.asking]))
     is_past = any(verb.feature("Tense") == "Past" for verb in verbs)
     # "The bins go out on Friday" is about every week, unless the question is "when did they?".
-    wants_a_date = bool(re.search(calendar.DATE, question.asking, re.IGNORECASE))
-    is_once = wants_a_date or any(verb.feature("Tense") == "Past" for verb in asking)
+    is_once = question.says_date or any(verb.feature("Tense") == "Past" for verb in asking)
     is_habit = bool(re.search(calendar.HABITUAL, quote, re.IGNORECASE)) or (
         not is_once and any(verb.upos == "VERB" and verb.feature("Tense") == "Pres" for verb in verbs)
     )
@@ -42,7 +41,7 @@ def with_dates(citation: Citation, question: Question, parser: Parser) -> str:
         stays = {
             "stated": True,
             "vague": not question.wants_a_time,
-            "weekday": is_habit or (not wants_a_date and 0 <= (each.period.first - question.today).days < 7),
+            "weekday": is_habit or (not question.says_date and 0 <= (each.period.first - question.today).days < 7),
             "counted": each.shift > 0 and (is_habit or not question.wants_a_time),  # "refunds come in three days"
         }
         if first < last and not stays.get(each.form):

@@ -29,7 +29,7 @@ class Proposal:
     about: frozenset[str] = frozenset()  # the terms by which a later statement about the same thing is known
     strength: float = 0.0  # its answerer's own logit, by which another answerer's proposals are set against it
     least: float = 0.0  # the chance from which it is offered, in place of its source's threshold
-    is_list: bool = False  # of phrases that are also proposed one by one
+    is_list: bool = False  # of several phrases
     withdraws: bool = False  # it denies the phrase, so it can end an earlier answer and is none itself
     explanation: tuple[str, ...] = ()
 

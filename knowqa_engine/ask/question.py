@@ -28,6 +28,8 @@ _MARK = re.compile(r"(?<=[!?])\s+")  # it ends a sentence before a small letter 
 _WANTS_A_DATE = re.compile(f"{english_asking.WANTS_A_DATE}|{russian_asking.WANTS_A_DATE}", re.IGNORECASE)
 _WANTS_MESSAGES = re.compile(f"{english_asking.WANTS_MESSAGES}|{russian_asking.WANTS_MESSAGES}", re.IGNORECASE)
 _WANTS_SEVERAL = re.compile(f"{english_asking.SEVERAL}|{russian_asking.SEVERAL}", re.IGNORECASE | re.VERBOSE)
+_DATE = re.compile(f"{english_asking.DATE}|{russian_asking.DATE}", re.IGNORECASE)
+_WHEN = re.compile(russian_asking.WHEN, re.IGNORECASE)
 _CLAUSE = re.compile(r"[,;:]\s| [-–—] ")
 
 
@@ -39,6 +41,7 @@ class Question:
     is_mended: bool = False
     today: date = field(default_factory=date.today)  # in the memory's time zone
     acronyms: tuple[tuple[str, str], ...] = ()  # those in `wording`, each with what it stands for
+    says_date: bool = False  # as it was typed, so a weekday is not enough
 
     @cached_property
     def language(self) -> str:
@@ -91,8 +94,9 @@ class Question:
 
     @cached_property
     def period(self) -> Dated | None:
-        """The time that it asks about."""
-        return next((each for each in dates_in(self.asking, self.today) if each.form not in ("weekday", "vague")), None)
+        """The time that it asks about. Beside a calendar date, "last weekend" is not counted from today."""
+        named = (each for each in dates_in(self.asking, self.today) if each.form not in ("weekday", "vague"))
+        return max(named, key=lambda each: each.form == "stated", default=None)
 
     @cached_property
     def is_personal(self) -> bool:
@@ -128,8 +132,10 @@ class Question:
 
 def understand(text: str, asker: str | None, speller: Speller, today: date) -> Question:
     mended = speller.mended(text)
-    acronyms = speller.acronyms(mended)
-    return Question(mended, spelled_out(mended, acronyms), asker, mended != text, today, tuple(acronyms.items()))
+    plain, says_date = _WHEN.sub("когда", mended), bool(_DATE.search(mended))
+    acronyms = speller.acronyms(plain)
+    wording = spelled_out(plain, acronyms)
+    return Question(plain, wording, asker, mended != text, today, tuple(acronyms.items()), says_date)
 
 
 def _offers_choices(said: list[str]) -> bool:

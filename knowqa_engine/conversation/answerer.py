@@ -11,6 +11,7 @@ from knowqa_engine.ask.question import Question
 from knowqa_engine.ask.verdict import verdict
 from knowqa_engine.conversation import evidence
 from knowqa_engine.conversation.gathering import messages_on_a_topic
+from knowqa_engine.conversation.lists import LISTED, LISTED_GAP, PHRASES, with_a_list
 from knowqa_engine.conversation.reading import Finding, Reading
 from knowqa_engine.conversation.transcript import Line
 from knowqa_engine.language.persons import person_named
@@ -18,11 +19,7 @@ from knowqa_engine.language.terms import agree, terms
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.search import Search
 
-PHRASES = 3
 MESSAGES = 3
-LISTED = 5
-LISTED_GAP = 5.0  # logits behind the best, past which a phrase is no item of a list
-LEAST_LISTED = -3.0  # the reader shares its belief among the items, so each may be below "no answer"
 CONTRADICTED = 3.0  # logits by which the judge prefers "no" to "yes"
 
 
@@ -46,8 +43,7 @@ class _Proposer:
         if question.may_be_polar and leading:
             yield self._verdict(leading[0])
         if question.kind != "polar" or question.language == "ru":
-            yield from self._phrases[:PHRASES]
-            yield from self._list()
+            yield from with_a_list(self._phrases, question)
             yield from self._withdrawal()
 
     def _proposal(self, finding: Finding) -> Proposal:
@@ -130,31 +126,6 @@ class _Proposer:
                     about=question.terms,
                 )
                 return
-
-    def _list(self) -> Iterator[Proposal]:
-        is_wanted = self.reading.search.question.wants_several
-        items = [
-            each for each in self._phrases if each.strength > max(self._phrases[0].strength - LISTED_GAP, LEAST_LISTED)
-        ]
-        if len(items := items[:LISTED]) > 1:
-            own = named(
-                "said.list",
-                is_wanted=is_wanted,
-                items=len(items),
-                messages=len({each.episode for each in items}),
-                weakest=items[-1].strength,
-                second_behind=items[0].strength - items[1].strength,
-            )
-            said = sorted(items, key=lambda each: each.order)
-            yield replace(
-                items[0],
-                text=", ".join(each.text for each in said),
-                citations=tuple({each.sentence: each.citations[-1] for each in said}.values()),
-                features={**{k: v for k, v in items[0].features.items() if ".span." not in k}, **own},
-                about=frozenset(),
-                is_list=True,
-                explanation=(*items[0].explanation[:1], f"gathered {len(items)} items"),
-            )
 
     def _withdrawal(self) -> Iterator[Proposal]:
         """The latest statement on the best phrase or its topic, if it contradicts: "Emil hates camping now"."""

@@ -28,13 +28,15 @@ def messages_on_a_topic(hits: Sequence[Hit]) -> list[Proposal] | None:
         speaker = hit.episode.speaker
         return speaker == question.asker if is_asker else bool(lookup.as_asked(terms(speaker or "")) & {*terms(person)})
 
-    theirs = [hit for hit in hits if not person or is_theirs(hit)][:MAX_MESSAGES]
+    topic = set(terms(question.wanted_messages[-1]))
+    theirs = [hit for hit in hits if not person or is_theirs(hit)]
+    # The speaker's name alone makes a message look relevant.
+    theirs = ([hit for hit in theirs if person and topic & lookup.as_asked(hit.terms)] or theirs)[:MAX_MESSAGES]
     if not theirs:
         return []
     near = sorted((hit for hit in theirs if hit.score > theirs[0].score - GAP), key=lambda hit: hit.episode.order)
     citations = tuple(hit.piece.cite() for hit in near)
     text = "\n".join(each.quote for each in citations)
-    topic = set(terms(question.wanted_messages[-1]))
     features = named("said", **theirs[0].features(hits)) | named(
         "said.gathered",
         messages=math.log(len(near)),

@@ -1,4 +1,4 @@
-"""Whether a sentence states something, or only asks, wishes, supposes or passes it on."""
+"""Whether a sentence states or adds something, or only asks, wishes, supposes or passes it on."""
 
 import re
 from collections.abc import Set
@@ -9,6 +9,7 @@ from knowqa_engine.language.ru import asking as russian
 from knowqa_engine.language.terms import terms, words
 
 _UNSTATED = re.compile(rf"\b(?:{english.UNSTATED}|{russian.UNSTATED})\b", re.IGNORECASE | re.VERBOSE)
+_ADDING = re.compile(f"{english.ADDING}|{russian.ADDING}", re.IGNORECASE)
 _OPENS_A_QUESTION = re.compile(rf"(?:{english.OPENS_A_QUESTION}|{russian.OPENS_A_QUESTION})\b", re.IGNORECASE)
 
 
@@ -22,6 +23,10 @@ def asks(sentence: str) -> bool:
 
 def is_stated(sentence: str) -> bool:
     return not (asks(sentence) or _UNSTATED.search(sentence))
+
+
+def adds(sentence: str) -> bool:
+    return bool(_ADDING.search(sentence))
 
 
 def supposes(text: str, topic: Set[str]) -> bool:

@@ -50,3 +50,9 @@ def test_a_follow_up_in_russian(memory):
     memory.add_text("Театр открылся в 1902 году. Театр закрылся в 1975 году.\n\nМузей закрылся в 1999 году.", "город")
     memory.ask("Когда открылся театр?", asker="Анна")
     assert "1975" in memory.ask("а когда он закрылся?", asker="Анна").text
+
+
+def test_a_pronoun_after_a_first_question_does_not_point_to_the_last_one(town):
+    town.ask("When did the city museum open?", asker="Anna")
+    answer = town.ask("Who built the bridge, and when did it close?", asker="Anna")
+    assert not any("museum" in step for step in answer.explanation[:1] if step.startswith("read as"))

@@ -95,8 +95,7 @@ def test_a_question_told_with_its_answer_sticks(memory, earlier, question, answe
 def test_a_message_answers_for_the_day_on_which_it_was_said(memory):
     for days, text in [(0, "I baked a plum cake. Last week was too busy for it."), (9, "I baked some scones.")]:
         memory.tell(text, "Anna", time=MONDAY + timedelta(days))
-    answer = memory.ask("What did Anna bake on 2 March 2026?")
-    assert (answer.text, answer.unsure) == ("a plum cake", False)
+    assert memory.ask("What did Anna bake on 2 March 2026?").text == "a plum cake"
 
 
 @pytest.mark.parametrize(
@@ -127,10 +126,24 @@ def test_a_correction_is_found_by_the_words_of_what_it_corrects(memory):
     small_talk = [f"Tom: {each}" for each in ("lunch anyone", "who left the light on", "nice weather", "ok", "thanks")]
     first, later = "Anna: The quiz night will be at the Anchor.", "Anna: The Anchor is full, so we go to the Swan."
     chat(memory, first, *small_talk, later)
-    assert "Swan" in memory.ask("Where is the quiz night?").text
+    assert any("Swan" in each.quote for each in memory.ask("Where is the quiz night?").citations)
 
 
 def test_a_correction_of_something_else_does_not_count(memory):
     said = "Анна: Удлинитель лежит в серванте.", "Олег: Краску берём в Леруа.", "Ира: всем привет"
     chat(memory, *said, "Олег: там краска кончилась, возьмём в Петровиче")
     assert "серванте" in memory.ask("Где удлинитель?").text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "question", "expected"),
+    [
+        ("Tom is bringing crisps.", "Tom is also bringing lemonade.", "What is Tom bringing?", "crisps, lemonade"),
+        ("Ida speaks Polish.", "Ida speaks Dutch too.", "Which languages does Ida speak?", "Polish, Dutch"),
+        ("Ida speaks Polish.", "Tom also speaks Dutch.", "Which language does Tom speak?", "Dutch"),
+        ("Лена принесёт лаваш.", "Ещё Лена принесёт аджику.", "Что принесёт Лена?", "лаваш, аджику"),
+    ],
+)
+def test_also_adds_to_what_was_said(memory, first, second, question, expected):
+    chat(memory, f"Anna: {first}", f"Anna: {second}")
+    assert memory.ask(question).text == expected

@@ -57,6 +57,8 @@ SEVERAL = rf"""
   | \b(what|which|where|who)(\ (?!{_VERB}\b)\w+){{0,4}}\ (has|have)\ (?!(the|an?|my|our|got)\b)
   | \b(what|which|who)\ (are|were)\b
 """
+# With these, a message adds to an earlier one instead of correcting it.
+ADDING = r"\b(also|as well)\b|\btoo\W*$"
 
 NEGATIONS = r"\b(not|no|never|cannot|nor|neither|nobody|none|without)\b|n['’]t\b"
 # After these, a sentence says yes or no only in part.
@@ -82,4 +84,5 @@ OPENS_A_QUESTION = (
 # A question that wants the messages on a topic. The first group is whose.
 _SAID = r"(?:say|said|write|written|mention(?:ed)?)"
 WANTS_MESSAGES = rf"what (?:(?:did|has|have|does) (.+?) {_SAID}|do (?:we|you) know) (?:about|on) (.+)"
+DATE = r"\bdate\b"
 WANTS_A_DATE = r"\b(?:what|which) (?:date|day|week|month|year)\b|\bhow long ago\b"

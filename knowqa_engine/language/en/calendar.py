@@ -43,7 +43,6 @@ VAGUE = (
     r"|(?:last|next|this) (?:spring|summer|autumn|fall|winter)|soon"
 )
 HABITUAL = r"\b(?:every|each|usually|always|weekly)\b"
-DATE = r"\bdate\b"  # a question with it wants more than a weekday
 
 TODAY = "today"
 WEEKS = {-1: "the week before {}", 0: "the week of {}", 1: "the week after {}"}

@@ -1,5 +1,6 @@
 """Proposes phrases, lists, verdicts and whole messages from what the reader marks in a conversation."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from knowqa_engine.conversation.lists import LISTED, LISTED_GAP, PHRASES, with_a
 from knowqa_engine.conversation.reading import Finding, Reading
 from knowqa_engine.conversation.transcript import Line
 from knowqa_engine.language.persons import person_named
+from knowqa_engine.language.standing import opines
 from knowqa_engine.language.terms import agree, terms
 from knowqa_engine.recall.index import TextIndex
 from knowqa_engine.recall.search import Search
@@ -57,8 +59,16 @@ class _Proposer:
             evidence.of_message(finding, self.reading),
             self.reading.context(message),
             strength=evidence.margin(finding),
+            least=math.inf if self._is_only_an_opinion(finding) else 0,
             explanation=(f"read {len(self.reading.lines)} of the messages, in the order said",),
         )
+
+    def _is_only_an_opinion(self, finding: Finding) -> bool:
+        """It can then be the closest text, but no answer, unless the question is about whoever holds it."""
+        question = self.reading.search.question
+        is_named = not question.terms.isdisjoint(terms(finding.message.speaker or ""))
+        is_about_them = is_named or question.is_personal or question.kind in ("who", "whose")
+        return not is_about_them and opines(finding.citation.quote, question.terms)
 
     def _leaned_on(self, finding: Finding) -> list[Citation]:
         """The question that it answers, or the statement that it corrects, if only that names the topic."""

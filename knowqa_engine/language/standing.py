@@ -9,6 +9,7 @@ from knowqa_engine.language.ru import asking as russian
 from knowqa_engine.language.terms import terms, words
 
 _UNSTATED = re.compile(rf"\b(?:{english.UNSTATED}|{russian.UNSTATED})\b", re.IGNORECASE | re.VERBOSE)
+_OPINION = re.compile(rf"\b(?:{english.OPINION}|{russian.OPINION})\b", re.IGNORECASE | re.VERBOSE)
 _ADDING = re.compile(f"{english.ADDING}|{russian.ADDING}", re.IGNORECASE)
 _OPENS_A_QUESTION = re.compile(rf"(?:{english.OPENS_A_QUESTION}|{russian.OPENS_A_QUESTION})\b", re.IGNORECASE)
 
@@ -31,5 +32,14 @@ def adds(sentence: str) -> bool:
 
 def supposes(text: str, topic: Set[str]) -> bool:
     """Whether it marks an opinion or a wish before it comes to any of these terms: "I think the bonus is…"."""
-    mark = _UNSTATED.search(text)
+    return _is_marked(_UNSTATED, text, topic)
+
+
+def opines(text: str, topic: Set[str]) -> bool:
+    """The same, for the marks that no fact has. "If it freezes, hold the button" supposes, and yet answers."""
+    return _is_marked(_OPINION, text, topic)
+
+
+def _is_marked(marks: re.Pattern[str], text: str, topic: Set[str]) -> bool:
+    mark = marks.search(text)
     return mark is not None and topic.isdisjoint(terms(text[: mark.end()]))

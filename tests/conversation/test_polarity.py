@@ -114,3 +114,16 @@ def test_an_opinion_does_not_stand_against_a_document(memory):
     memory.tell("I think the referral bonus should be $10,000", "Tom")
     answer = memory.ask("How much is the referral bonus?")
     assert (answer.text, answer.conflict) == ("$1,500", None)
+
+
+@pytest.mark.parametrize(
+    ("opinion", "question", "about_the_speaker", "held"),
+    [
+        ("i reckon the roof cost 9 grand", "how much did the roof cost?", "what does Tom think the roof cost?", "9"),
+        ("я бы купил синий диван", "какой диван купили?", "какой диван купил бы Tom?", "синий"),
+    ],
+)
+def test_an_opinion_answers_only_for_whoever_holds_it(memory, opinion, question, about_the_speaker, held):
+    memory.tell(opinion, "Tom")
+    assert memory.ask(question).text is None
+    assert held in memory.ask(about_the_speaker).text

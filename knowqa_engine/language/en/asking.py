@@ -70,11 +70,14 @@ QUALIFIERS = r"up to|at (least|most)|(no|not) (more|less|fewer|later|earlier) th
 SECTION = "section|clause|paragraph"
 WHAT_IT_SAYS = r"(?:what(?: does| is in|'s in| is) |show (?:me )?)(\d.*?)(?: say| about)?"
 
+OPINION = r"""
+    (i|we)\ (think|guess|reckon|bet|suppose|believe|feel\ like) | imo | wish | (we|they)\ should
+  | (would|i'?d|we'?d)\ (like|love|prefer|rather|be)
+"""
 # What marks an opinion, a wish, a proposal, a condition or a rumour.
-UNSTATED = r"""
-    (i|we)\ (think|guess|reckon|bet|suppose|believe|feel\ like|heard|wonder) | imo | wish | hope(fully)? | should
-  | (would|i'?d|we'?d)\ (like|love|prefer|rather|be) | ought | maybe | perhaps | probably | might | could | let'?s
-  | how\ about | if | unless | apparently | supposedly | allegedly | rumou?rs? | not\ sure
+UNSTATED = rf"""
+    {OPINION} | (i|we)\ (heard|wonder) | hope(fully)? | should | ought | maybe | perhaps | probably | might | could
+  | let'?s | how\ about | if | unless | apparently | supposedly | allegedly | rumou?rs? | not\ sure
   | (someone|somebody|they|people)\ (say|said)
 """
 OPENS_A_QUESTION = (

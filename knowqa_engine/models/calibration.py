@@ -32,5 +32,7 @@ class Calibrator:
         save_file({field.name: np.ascontiguousarray(getattr(self, field.name)) for field in fields(self)}, path)
 
     def probabilities(self, signals: np.ndarray, priors: np.ndarray | float = 0.0) -> np.ndarray:
-        logits = np.tanh(signals @ self.hidden + self.hidden_bias) @ self.output + self.output_bias + priors
+        # BLAS would leave its threads spinning on the cores that the next model needs.
+        hidden = np.einsum("...i,ij->...j", signals, self.hidden)
+        logits = np.tanh(hidden + self.hidden_bias) @ self.output + self.output_bias + priors
         return 1 / (1 + np.exp(-logits))

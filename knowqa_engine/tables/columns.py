@@ -91,8 +91,8 @@ class Column:
             if self._named & {"price", "salary"}:  # "Unit price" counts no units
                 impossible.add("measure")
         elif self.kind in ("phone", "address"):
-            other = "email" if self.kind == "phone" else "phone"
-            impossible = {"person", "organisation", "thing", "measure", "money", other}
+            others = ("email", "place") if self.kind == "phone" else ("phone",)
+            impossible = {"person", "organisation", "thing", "measure", "money", *others}
         elif self.kind != "truth" and self.sample and not self.has_digits:
             impossible = {"money", "measure", "period", "phone", "email", *["moment"] * (not self._names_days)}
         return {each for each in self._named if impossible.isdisjoint({each, *broader([each])})}

@@ -89,6 +89,6 @@ def test_an_unsure_answer_gets_a_second_reader_unless_it_is_off(url, second_read
     with Engine.open(url, Settings(**second_reader)) as engine:
         memory = engine.memory("handbook")
         memory.add_file(HANDBOOK)
-        answer = memory.ask("Which plastic can't I cut?")
-    assert "PVC" in answer.text
+        answer = memory.ask("What happens to things I leave behind?")
+    assert "lost property" in answer.text
     assert ("second reader" in " ".join(answer.explanation)) == is_asked

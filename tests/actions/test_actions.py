@@ -318,5 +318,6 @@ def test_inside_an_assistant_with_its_own_actions(service, tmp_path, own_init):
 def test_a_short_correction_of_the_last_fact_is_stored(chat):
     chat("remember", "remember that the door code is 4471")
     assert chat("answer", "sorry, 8802").startswith("I'll remember") and chat.slots["knowqa_found"]
-    assert chat("answer", "what is the door code?").startswith("8802")
+    chat("answer", "what is the door code?")
+    assert chat.slots["knowqa_answer"] == "8802"
     assert not chat("answer", "sorry, 1234").startswith("I'll remember")

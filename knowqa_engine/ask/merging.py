@@ -28,7 +28,8 @@ def merged(
         is_fuller = bool(more) and reasoned.text in ally.text
         # What a document says in one hop is the reader's, whose phrase a later document can supersede.
         is_read = is_fuller if reasoned.citations[-1].is_message else reasoned.features["network.hops"] == 1
-        if ally.is_list or (is_read and more.isdisjoint(question.terms) and reasoned.sentence in ally.sentence):
+        is_added_to = ally.is_list and len(alike) == 1  # the network takes "also" for a change
+        if is_added_to or (is_read and more.isdisjoint(question.terms) and reasoned.sentence in ally.sentence):
             reasoned = replace(ally, strength=reasoned.strength)
         features |= {**ally.features, "reasoned.has_ally": 1}
     yield replace(reasoned, features=features)

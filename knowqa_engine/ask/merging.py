@@ -16,6 +16,7 @@ def merged(
         yield from (replace(each, features={**each.features, **doubts}) for each in read)
         return
     alike = [each for each in read if each.shape == reasoned.shape]
+    alike = [each for each in alike if not each.is_list] or alike  # a list stands alone only for "also"
     ally = next((each for each in alike if agree(each.text, reasoned.text)), None)
     features = dict(reasoned.features)
     if rival := next((each for each in alike if each is not ally), None):
@@ -28,8 +29,7 @@ def merged(
         is_fuller = bool(more) and reasoned.text in ally.text
         # What a document says in one hop is the reader's, whose phrase a later document can supersede.
         is_read = is_fuller if reasoned.citations[-1].is_message else reasoned.features["network.hops"] == 1
-        is_added_to = ally.is_list and len(alike) == 1  # the network takes "also" for a change
-        if is_added_to or (is_read and more.isdisjoint(question.terms) and reasoned.sentence in ally.sentence):
+        if ally.is_list or (is_read and more.isdisjoint(question.terms) and reasoned.sentence in ally.sentence):
             reasoned = replace(ally, strength=reasoned.strength)
         features |= {**ally.features, "reasoned.has_ally": 1}
     yield replace(reasoned, features=features)

@@ -320,4 +320,6 @@ def test_a_short_correction_of_the_last_fact_is_stored(chat):
     assert chat("answer", "sorry, 8802").startswith("I'll remember") and chat.slots["knowqa_found"]
     chat("answer", "what is the door code?")
     assert chat.slots["knowqa_answer"] == "8802"
-    assert not chat("answer", "sorry, 1234").startswith("I'll remember")
+    for text in ("sorry, 1234", "what is the door code?"):  # after a question, it corrects nothing
+        chat("answer", text)
+    assert chat.slots["knowqa_answer"] == "8802"
